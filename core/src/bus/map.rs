@@ -1,0 +1,25 @@
+//! Where things are in the 24-bit address space.
+
+pub const ADDRESS_MASK: u32 = 0xFF_FFFF;
+
+pub const RAM_SIZE: usize = 2 << 20;
+/// Main RAM repeats up to here: the board wires ten row lines of the first DRAM bank, and no second bank.
+pub const RAM_END: u32 = 0x40_0000;
+pub const RAM_MASK: u32 = RAM_SIZE as u32 - 1;
+
+pub const CART: u32 = 0x80_0000;
+pub const CART_END: u32 = 0xE0_0000;
+pub const BOOT_ROM: u32 = 0xE0_0000;
+
+pub const TOM: u32 = 0xF0_0000;
+pub const GPU_REGISTERS: u32 = 0xF0_2100;
+pub const BLITTER: u32 = 0xF0_2200;
+pub const GPU_RAM: u32 = 0xF0_3000;
+pub const GPU_RAM_SIZE: u32 = 0x1000;
+
+pub const JERRY: u32 = 0xF1_0000;
+pub const DSP_REGISTERS: u32 = 0xF1_A100;
+pub const DSP_RAM: u32 = 0xF1_B000;
+pub const DSP_RAM_SIZE: u32 = 0x2000;
+pub const WAVE_TABLE: u32 = 0xF1_D000;
+pub const JERRY_END: u32 = 0xF2_0000;

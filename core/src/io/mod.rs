@@ -1,0 +1,3 @@
+//! What both hosts need from the outside world.
+
+pub mod content;

@@ -1,0 +1,100 @@
+//! The core's options, declared once. Both hosts render [`DEFINITIONS`].
+
+use crate::Region;
+
+/// How the machine is computed. Every engine gives the same bits and the same ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// Decoded blocks, skipped idle loops, and specialised blitter and object spans.
+    #[default]
+    Interpreter,
+    /// The plain path with no shortcut, which the others are tested against.
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub region: Region,
+    pub engine: Engine,
+}
+
+/// One option, as a host shows it.
+pub struct Definition {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// The first is the default.
+    pub choices: &'static [Choice],
+}
+
+pub struct Choice {
+    pub value: &'static str,
+    pub label: &'static str,
+    apply: fn(&mut Options),
+}
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        key: "onca_region",
+        label: "Region",
+        help: "The console's television standard. A change takes effect at the next reset.",
+        choices: &[
+            Choice { value: "ntsc", label: "NTSC (60 Hz)", apply: |o| o.region = Region::Ntsc },
+            Choice { value: "pal", label: "PAL (50 Hz)", apply: |o| o.region = Region::Pal },
+        ],
+    },
+    Definition {
+        key: "onca_engine",
+        label: "Engine",
+        help: "Both give exactly the same picture, sound and timing. Reference is slower, and is there to \
+               check the other.",
+        choices: &[
+            Choice { value: "interpreter", label: "Interpreter", apply: |o| o.engine = Engine::Interpreter },
+            Choice { value: "reference", label: "Reference", apply: |o| o.engine = Engine::Reference },
+        ],
+    },
+];
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OptionError {
+    #[error("there is no option named {0:?}")]
+    UnknownKey(String),
+    #[error("{key} cannot be {value:?}; choose one of: {choices}")]
+    UnknownValue { key: &'static str, value: String, choices: String },
+}
+
+impl Options {
+    /// Sets one option from its key and value in [`DEFINITIONS`].
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), OptionError> {
+        let Definition { key, choices, .. } = DEFINITIONS
+            .iter()
+            .find(|definition| definition.key == key)
+            .ok_or_else(|| OptionError::UnknownKey(key.to_owned()))?;
+        let choice = choices.iter().find(|choice| choice.value == value).ok_or_else(|| {
+            let choices = choices.iter().map(|choice| choice.value).collect::<Vec<_>>().join(", ");
+            OptionError::UnknownValue { key, value: value.to_owned(), choices }
+        })?;
+        (choice.apply)(self);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn first_choices_are_the_defaults() {
+        let mut options = Options { region: Region::Pal, engine: Engine::Reference };
+        for definition in DEFINITIONS {
+            options.set(definition.key, definition.choices[0].value).unwrap();
+        }
+        assert_eq!(options, Options::default());
+    }
+
+    #[test]
+    fn a_wrong_value_is_refused_with_the_right_ones() {
+        let error = Options::default().set("onca_region", "secam").unwrap_err();
+        assert_eq!(error.to_string(), "onca_region cannot be \"secam\"; choose one of: ntsc, pal");
+    }
+}

@@ -1,0 +1,23 @@
+//! Save states: an explicit list of fields, little-endian, of one size per loaded game.
+
+mod field;
+
+pub use field::{Field, Reader, Writer};
+pub(crate) use field::{fields, variants};
+
+/// Why a state was refused. The machine is as it was.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StateError {
+    #[error("this is not an Onca save state")]
+    Foreign,
+    #[error("the save state is in format {0}, from a newer Onca")]
+    Newer(u32),
+    #[error("the save state belongs to another game")]
+    OtherGame,
+    #[error("the save state is cut short")]
+    Truncated,
+    #[error("the save state is damaged")]
+    Damaged,
+    #[error("a save state needs {0} bytes of room")]
+    NoRoom(usize),
+}

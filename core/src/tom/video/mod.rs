@@ -1,0 +1,1 @@
+//! tom/video
