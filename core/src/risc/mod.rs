@@ -1,1 +1,4 @@
-//! risc
+//! The GPU and the DSP.
+#![allow(dead_code)]
+
+pub mod table;
