@@ -1,0 +1,82 @@
+//! A loaded game: the console, and what the core keeps beside it.
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_uint};
+use std::path::PathBuf;
+use std::{ptr, slice};
+
+use libretro_rs::sys::*;
+use onca_core::cheats::Cheat;
+use onca_core::io::content;
+use onca_core::{Buttons, Content, Jaguar, Options};
+
+use crate::av::{Format, Frame};
+use crate::input::PORTS;
+
+pub struct Game {
+    pub jaguar: Jaguar,
+    /// The enabled cheats, by their place in the frontend's list.
+    pub cheats: BTreeMap<c_uint, Cheat>,
+    /// What the frontend was last told.
+    pub announced: Format,
+}
+
+impl Game {
+    pub fn new(content: Content, options: Options) -> Self {
+        let jaguar = Jaguar::new(content, options);
+        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), jaguar }
+    }
+
+    pub fn run_frame(&mut self, pads: [Buttons; PORTS]) -> Frame {
+        for (port, buttons) in pads.into_iter().enumerate() {
+            self.jaguar.set_pad(port, buttons);
+        }
+        for cheat in self.cheats.values() {
+            cheat.apply(self.jaguar.ram_mut());
+        }
+        // The core asks for no halt, so one call is one frame.
+        self.jaguar.run_frame();
+        Frame::of(&self.jaguar, &mut self.announced)
+    }
+
+    /// The memory that the frontend knows as `id`. It stays where it is until the game is unloaded.
+    pub fn memory(&mut self, id: c_uint) -> Option<*mut [u8]> {
+        match id {
+            RETRO_MEMORY_SAVE_RAM => Some(ptr::from_mut(self.jaguar.save_ram_mut())),
+            RETRO_MEMORY_SYSTEM_RAM => Some(ptr::from_mut(self.jaguar.ram_mut())),
+            _ => None,
+        }
+    }
+}
+
+/// Recognises what the frontend handed over, or gives the message that says why not.
+///
+/// # Safety
+/// `info.path` is null or a C string, and `info.data` is null or `info.size` bytes.
+pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Content, String> {
+    let info = info.filter(|info| !(info.path.is_null() && info.data.is_null()));
+    let info = info.ok_or("Onca needs a cartridge or a program to load.")?;
+    // SAFETY: the caller vouches for the path.
+    let path = (!info.path.is_null()).then(|| path_of(unsafe { CStr::from_ptr(info.path) }));
+    let content = match &path {
+        Some(path) if info.data.is_null() => content::open(path),
+        // SAFETY: the caller vouches for the data, which is not null here: the other arm and the filter took that.
+        _ => content::recognise(unsafe { slice::from_raw_parts(info.data.cast(), info.size) }),
+    };
+    content.map_err(|error| match path.as_ref().and_then(|path| path.file_name()) {
+        Some(name) => format!("Cannot load {}: {error}", name.display()),
+        None => format!("Cannot load the game: {error}"),
+    })
+}
+
+/// A Unix path is any bytes.
+#[cfg(unix)]
+fn path_of(text: &CStr) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text.to_bytes()).into()
+}
+
+/// Elsewhere libretro's paths are UTF-8.
+#[cfg(not(unix))]
+fn path_of(text: &CStr) -> PathBuf {
+    text.to_string_lossy().into_owned().into()
+}
