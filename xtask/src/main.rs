@@ -1,13 +1,59 @@
 //! `cargo xtask`: set-up, tests and benchmarks.
 
+mod command;
 mod m68000_vectors;
+mod packages;
+mod setup;
 mod test_roms;
 
-fn main() -> anyhow::Result<()> {
-    let args: Vec<String> = std::env::args().skip(1).collect();
-    match args.first().map(String::as_str) {
-        Some("m68000-vectors") => m68000_vectors::run(args[1].as_ref()),
-        Some("test-roms") => test_roms::run(&args[1..]),
-        _ => anyhow::bail!("no such task"),
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use command::cargo;
+use packages::Purpose;
+
+/// Onca's build, test and benchmark tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install what is missing, build the desktop app and play FILE, or the demo
+    Run {
+        /// Passed to the app as they are
+        #[arg(value_name = "FILE and ARGS", trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Install what is missing, then check formatting and lints and run every test and test ROM
+    Test,
+    /// Build and run the test ROMs, or those named
+    TestRoms { names: Vec<String> },
+    /// Run the single-instruction 68000 vectors in a folder
+    M68000Vectors { folder: PathBuf },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Run { arguments } => run(&arguments),
+        Task::Test => test(),
+        Task::TestRoms { names } => test_roms::run(&names),
+        Task::M68000Vectors { folder } => m68000_vectors::run(&folder),
     }
+}
+
+fn run(arguments: &[OsString]) -> Result<()> {
+    setup::system_packages(Purpose::Play)?;
+    command::hand_over(cargo("run --release --package onca --").args(arguments))
+}
+
+/// The quickest checks come first. All use the dev profile, so SDL and wgpu are built once.
+fn test() -> Result<()> {
+    setup::system_packages(Purpose::Test)?;
+    setup::rust_component("rustfmt", "fmt")?;
+    setup::rust_component("clippy", "clippy")?;
+    command::step(&mut cargo("fmt --all --check"))?;
+    command::step(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    command::step(&mut cargo("test --workspace --locked --no-fail-fast"))?;
+    test_roms::run(&[])
 }
