@@ -1,1 +1,140 @@
-//! tom/objects
+//! The object processor, which builds each line of the picture in a line buffer from a list in memory.
+//!
+//! This file knows when it runs; `list` walks the objects, `bitmap` and `spans` draw them, and `pace` counts
+//! the time. A list is run in one go, up to the first object that someone else must answer or the end of
+//! its line.
+
+mod bitmap;
+mod buffers;
+mod header;
+mod list;
+mod pace;
+mod spans;
+
+pub use buffers::{Buffers, LINE_WORDS, Line};
+
+use super::video::Signals;
+use crate::bus::DmaBus;
+use crate::clock::{NEVER, Tick};
+use list::{End, Walk};
+use spans::Spans;
+
+/// An interrupt that can be felt no more than this early is raised with the rest of its list, which spares
+/// the machine an event. It is less than any processor takes to answer.
+const EARLY: Tick = 16;
+
+/// What the object processor sees of the video registers and the time base.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub olp: u32,
+    /// Whether the beam is in the second half of its line, when that half ends, and how long each lasts.
+    pub second_half: bool,
+    pub half_ends: Tick,
+    pub half_line: Tick,
+    /// When the line buffers next change places. No object is begun after that.
+    pub line_ends: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Idle,
+    Running,
+    /// On the way to a GPU object, or a stop object that interrupts, with all before it drawn.
+    ReachingGpu,
+    ReachingStop,
+    /// At a GPU object, until OBF is written.
+    Suspended,
+}
+
+crate::state::variants!(Phase { Idle, Running, ReachingGpu, ReachingStop, Suspended });
+
+#[derive(Clone, Default)]
+pub struct ObjectProcessor {
+    phase: Phase,
+    /// How far in time it has got.
+    time: Tick,
+    /// A line has begun whose list has not. A list that outlasts its line goes on into the other line
+    /// buffer, and the next starts as soon as it stops.
+    start_pending: bool,
+    /// The vertical count at the latest start.
+    vc: u16,
+    /// The number of the next object's phrase, within the 4 MB that hold OLP.
+    next: u32,
+    /// The first phrase of the latest object: OB0 to OB3.
+    object: u64,
+    flag: bool,
+    spans: Spans,
+}
+
+crate::state::fields!(ObjectProcessor { phase, time, start_pending, vc, next, object, flag } then |processor| {
+    processor.time < NEVER / 2
+});
+
+impl ObjectProcessor {
+    /// OB0 to OB3. The first is the least significant word, whatever the byte order.
+    pub fn object_word(&self, number: u32) -> u16 {
+        (self.object >> (16 * number)) as u16
+    }
+
+    pub fn start(&mut self, now: Tick, vc: u16) {
+        (self.start_pending, self.vc) = (true, vc);
+        if self.phase == Phase::Idle {
+            self.time = self.time.max(now);
+        }
+    }
+
+    /// A write to OBF.
+    pub fn set_flag(&mut self, now: Tick, flag: bool) {
+        self.flag = flag;
+        if self.phase == Phase::Suspended {
+            (self.phase, self.time) = (Phase::Running, self.time.max(now));
+        }
+    }
+
+    /// When [`Self::run`] has something to do.
+    pub fn due(&self) -> Tick {
+        match self.phase {
+            Phase::Idle if !self.start_pending => NEVER,
+            Phase::Suspended => NEVER,
+            _ => self.time,
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        bus: &mut impl DmaBus,
+        buffers: &mut Buffers,
+        around: Surroundings,
+        tuned: bool,
+    ) -> Signals {
+        let mut signals = Signals::default();
+        if self.phase == Phase::Idle {
+            (self.phase, self.next, self.start_pending) = (Phase::Running, around.olp >> 3, false);
+        }
+        let mut early = 0;
+        if self.phase == Phase::Running {
+            let began = self.time;
+            let (end, pace) = Walk::new(self, bus, buffers, around, tuned).run();
+            (self.time, signals.bus_ticks) = (pace.now, pace.bus_ticks());
+            signals.list_ended = matches!(end, End::Stop { .. });
+            (self.phase, early) = match end {
+                End::OutOfTime => (Phase::Running, 0),
+                End::GpuObject => (Phase::ReachingGpu, self.time - began),
+                // The 68000 can do nothing about an interrupt while it is kept off the bus.
+                End::Stop { interrupt: true } => (Phase::ReachingStop, self.time - began - signals.bus_ticks),
+                End::Stop { interrupt: false } | End::Unknown => (Phase::Idle, 0),
+            };
+        }
+        match self.phase {
+            Phase::ReachingGpu if early <= EARLY => {
+                (self.phase, signals.gpu_interrupt) = (Phase::Suspended, true)
+            }
+            Phase::ReachingStop if early <= EARLY => {
+                (self.phase, signals.object_interrupt) = (Phase::Idle, true)
+            }
+            _ => {}
+        }
+        signals
+    }
+}

@@ -1,0 +1,86 @@
+//! How long a list takes, and for how much of that it holds the bus. The figures come from the two state
+//! machines in the netlist: the one that fetches (OB.NET), and the one that writes pixels (OBDATA.NET).
+//!
+//! They overlap. A phrase is fetched while the one before is drawn, and an object is written back and the
+//! next one's first phrase read while its last pixels are drawn.
+
+use super::bitmap::{Bitmap, Extent};
+use crate::bus::{MemoryTiming, map};
+use crate::clock::Tick;
+
+pub struct Pace {
+    timing: MemoryTiming,
+    open_row: u32,
+    began: Tick,
+    /// When the latest transfer ends.
+    pub now: Tick,
+    /// When the latest bitmap's last pixel has been written, and whether that bitmap has RELEASE.
+    drawn: Tick,
+    releasing: bool,
+    /// The time so far in which other masters could use the bus.
+    released: Tick,
+}
+
+impl Pace {
+    pub fn new(timing: MemoryTiming, now: Tick) -> Self {
+        let open_row = MemoryTiming::NO_ROW;
+        Self { timing, open_row, began: now, now, drawn: now, releasing: false, released: 0 }
+    }
+
+    pub fn bus_ticks(&self) -> Tick {
+        self.now - self.began - self.released
+    }
+
+    pub fn transfer(&mut self, address: u32, write: bool) {
+        self.now += self.timing.transfer(&mut self.open_row, address, 8, write);
+    }
+
+    /// A second phrase would replace settings that the last bitmap's pixels need, so it waits for them.
+    pub fn await_pixels(&mut self) {
+        let wait = self.drawn.saturating_sub(self.now);
+        self.now += wait;
+        if self.releasing {
+            self.released += wait;
+        }
+    }
+
+    /// The fetches of one line of a bitmap. Meanwhile its header steps over `lines` of data, one a tick.
+    pub fn bitmap(&mut self, bitmap: &Bitmap, extent: Extent, lines: u32) {
+        let stepped = self.now + Tick::from(lines) + 3;
+        // At the line buffer's end, one phrase has been fetched ahead in vain.
+        let phrases = (bitmap.phrases_for(extent.pixels) + 1).min(bitmap.phrases);
+        // A tick writes a pair of pixels, or takes one scaled pixel or writes one; adding takes two.
+        let steps = if bitmap.scaled { extent.pixels.max(extent.words) } else { extent.words.div_ceil(2) };
+        let writing = Tick::from(steps) << u32::from(bitmap.ink.add);
+
+        let (first, last) = (bitmap.address(0), bitmap.address(phrases - 1));
+        self.transfer(first, false);
+        let fetch = self.timing.transfer(&mut self.open_row, first, 8, false);
+        let per_phrase = Tick::from((steps << u32::from(bitmap.ink.add)) / phrases);
+        // Unless the pixel machine has fallen idle, a fetch is asked for only in the tick after the one
+        // before arrives. So 16-bit phrases come every three ticks, not two (Tom bug 1).
+        let fetching = if per_phrase >= fetch { fetch + 1 } else { fetch };
+        let period = per_phrase.max(fetching);
+        let mut delay = 0;
+        if first < map::CART {
+            let rows = Tick::from(MemoryTiming::row(last).saturating_sub(MemoryTiming::row(first)));
+            delay = rows * (fetch + self.timing.row_miss).saturating_sub(period);
+            self.open_row = MemoryTiming::row(last);
+        }
+
+        let later = Tick::from(phrases - 1);
+        self.drawn = self.now + 2 + delay + writing.max(later * period + per_phrase);
+        self.releasing = bitmap.release;
+        // The second phrase is fetched at once, and each later one when there is room for it.
+        if later > 0 {
+            self.now += fetch + delay + (later - 1) * period + Tick::from(later > 1);
+            if bitmap.release {
+                // A guess at what the gaps are worth: whoever takes one makes the next fetch miss its row.
+                self.released += (later - 1) * period.saturating_sub(fetch + self.timing.row_miss);
+            }
+        }
+        if bitmap.scaled {
+            self.now = self.now.max(stepped);
+        }
+    }
+}

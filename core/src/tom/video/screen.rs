@@ -1,0 +1,189 @@
+//! The television: a fixed window on the raster, and the pixels that the beam leaves in it.
+//!
+//! A column is as wide as the program's pixels. When those change within a frame, the columns narrow until
+//! every width is a whole number of them.
+
+use std::ops::Range;
+
+use crate::clock::Region;
+use crate::picture::Picture;
+use crate::tom::colour::Encoding;
+use crate::tom::objects::LINE_WORDS;
+
+const BLACK: u32 = 0;
+/// The width of a column in a frame that shows nothing: that of most programs' pixels.
+const USUAL_COLUMN: usize = 4;
+
+/// The part of the raster that is shown. It holds all that the boot ROM's timing leaves unblanked.
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// In ticks from the start of a line.
+    left: u16,
+    /// In half lines from the start of a field.
+    top: u16,
+    rows: u16,
+}
+
+impl Window {
+    /// In ticks.
+    const WIDTH: usize = 1408;
+
+    pub fn of(region: Region) -> Self {
+        match region {
+            Region::Ntsc => Self { left: 125, top: 24, rows: 240 },
+            Region::Pal => Self { left: 143, top: 34, rows: 288 },
+        }
+    }
+
+    pub fn right(self) -> u16 {
+        self.left + Self::WIDTH as u16
+    }
+
+    pub fn bottom(self) -> u16 {
+        self.top + 2 * self.rows
+    }
+
+    /// The row of the line that begins on a half line.
+    pub fn row(self, half_line: i32) -> Option<u16> {
+        let row = (half_line - i32::from(self.top)) >> 1;
+        u16::try_from(row).ok().filter(|&row| row < self.rows)
+    }
+}
+
+/// What the beam draws in one row, from `start` to the right edge. Places are in ticks from the line's start.
+pub struct Stroke<'a> {
+    pub row: usize,
+    /// Whether what is left of `start` is border too, and not an earlier stroke's.
+    pub whole_row: bool,
+    pub start: i32,
+    pub words: &'a [u16],
+    pub encoding: Encoding,
+    pub pixel_width: usize,
+    pub border: u32,
+    pub blanks: [Range<i32>; 2],
+}
+
+struct Frame {
+    pixels: Vec<u32>,
+    /// In ticks.
+    column_width: usize,
+    /// How many rows, from the top, hold this frame's pixels.
+    rows: usize,
+}
+
+impl Frame {
+    fn new(window: Window) -> Self {
+        let rows = usize::from(window.rows);
+        Self { pixels: vec![BLACK; Window::WIDTH * rows], column_width: USUAL_COLUMN, rows }
+    }
+
+    fn width(&self) -> usize {
+        Window::WIDTH.div_ceil(self.column_width)
+    }
+
+    /// Makes sure of this many rows. Those that the beam passed over are black.
+    fn extend(&mut self, rows: usize) {
+        if self.rows < rows {
+            let width = self.width();
+            self.pixels[self.rows * width..rows * width].fill(BLACK);
+            self.rows = rows;
+        }
+    }
+
+    /// Makes the columns fit pixels of this width as well as those that are drawn.
+    fn admit(&mut self, pixel_width: usize) {
+        if self.rows == 0 {
+            self.column_width = pixel_width;
+        }
+        if self.column_width == pixel_width || pixel_width.is_multiple_of(self.column_width) {
+            return;
+        }
+        let (old_column, old_width) = (self.column_width, self.width());
+        let fits = |column: &usize| old_column.is_multiple_of(*column) && pixel_width.is_multiple_of(*column);
+        self.column_width = (1..old_column).rfind(fits).unwrap_or(1);
+        let (parts, width) = (old_column / self.column_width, self.width());
+        for row in (0..self.rows).rev() {
+            for column in (0..old_width).rev() {
+                let pixel = self.pixels[row * old_width + column];
+                self.pixels[row * width..][column * parts..((column + 1) * parts).min(width)].fill(pixel);
+            }
+        }
+    }
+}
+
+/// The output pixels. They are no part of a state: each frame draws all of its own.
+pub struct Screen {
+    window: Window,
+    aspect: f32,
+    drawing: Frame,
+    finished: Frame,
+}
+
+impl Screen {
+    pub fn new(region: Region) -> Self {
+        let window = Window::of(region);
+        // The rate at which the pixels of a field are square, by the television standards.
+        let square_pixels_per_second = match region {
+            Region::Ntsc => 135e6 / 22.0,
+            Region::Pal => 7.375e6,
+        };
+        let seconds = Window::WIDTH as f64 / region.ticks_per_second() as f64;
+        let aspect = (seconds * square_pixels_per_second / f64::from(window.rows)) as f32;
+        Self { window, aspect, drawing: Frame::new(window), finished: Frame::new(window) }
+    }
+
+    /// The last finished frame.
+    pub fn picture(&self) -> Picture<'_> {
+        let (width, height) = (self.finished.width(), self.finished.rows);
+        Picture { pixels: &self.finished.pixels[..width * height], width, height, aspect: self.aspect }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        (self.drawing.rows, self.drawing.column_width) = (0, USUAL_COLUMN);
+    }
+
+    pub(super) fn finish_frame(&mut self) {
+        self.drawing.extend(self.window.rows.into());
+        std::mem::swap(&mut self.drawing, &mut self.finished);
+    }
+
+    pub(super) fn paint(&mut self, stroke: &Stroke) {
+        if stroke.row >= self.window.rows.into() {
+            return;
+        }
+        let frame = &mut self.drawing;
+        frame.admit(stroke.pixel_width);
+        frame.extend(stroke.row + usize::from(!stroke.whole_row));
+        frame.rows = frame.rows.max(stroke.row + 1);
+        let (width, column_width) = (frame.width(), frame.column_width as i32);
+        let row = &mut frame.pixels[stroke.row * width..][..width];
+
+        // A column shows what the beam draws at its middle.
+        let origin = i32::from(self.window.left) + column_width / 2;
+        let column = |place: i32| (place - origin + column_width - 1).div_euclid(column_width);
+        let clipped = |column: i32| column.clamp(0, width as i32) as usize;
+        let repeat = stroke.pixel_width / frame.column_width;
+        let words_per_pixel = stroke.encoding.words_per_pixel();
+        let first = column(stroke.start);
+        let (left, right) =
+            (clipped(first), clipped(first + (stroke.words.len() / words_per_pixel * repeat) as i32));
+        let hidden = (-first).max(0) as usize;
+
+        if stroke.whole_row {
+            row[..left].fill(stroke.border);
+        }
+        if repeat == 1 {
+            let words = stroke.words.get(hidden * words_per_pixel..).unwrap_or_default();
+            stroke.encoding.convert(words, &mut row[left..right]);
+        } else {
+            let mut pixels = [BLACK; LINE_WORDS];
+            stroke.encoding.convert(stroke.words, &mut pixels);
+            let repeated = pixels.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, repeat)).skip(hidden);
+            row[left..right].iter_mut().zip(repeated).for_each(|(to, pixel)| *to = pixel);
+        }
+        row[right..].fill(stroke.border);
+        for blank in &stroke.blanks {
+            row[clipped(column(blank.start))..clipped(column(blank.end))].fill(BLACK);
+        }
+    }
+}
