@@ -1,0 +1,106 @@
+//! Skipping whole laps of loops that only wait or count down.
+//!
+//! A lap runs from one taken backward branch to the next. If it leaves the processor as it found it, and the bus
+//! vouches that its accesses would go the same way again, each further lap only adds the same time.
+
+use super::{M68k, Mode, Operand, Operation, Size, decode};
+use crate::bus::CpuBus;
+use crate::clock::Tick;
+
+#[derive(Clone)]
+pub enum LoopWatch {
+    Off,
+    /// No lap has ended in this run. One that began in an earlier run cannot be timed.
+    NewRun,
+    /// The last lap did something.
+    Busy,
+    /// The lap under way began like this, at this time.
+    Timing(Snapshot, Tick),
+}
+
+/// All that decides what the processor does next.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Snapshot {
+    registers: [u32; 16],
+    other_stack: u32,
+    pc: u32,
+    queue: [u16; 2],
+    sr: u16,
+}
+
+/// The register that a delay loop takes one from in each lap.
+struct Countdown {
+    counter: Operand,
+    size: Size,
+    /// How many more laps would change nothing else.
+    laps_left: u32,
+}
+
+impl M68k {
+    /// Called after a jump by the instruction at `origin`.
+    #[inline(always)]
+    pub(super) fn watch_for_loop(&mut self, bus: &mut impl CpuBus, origin: u32) {
+        if self.pc() > origin || matches!(self.watch, LoopWatch::Off) {
+            return;
+        }
+        let steady_until = bus.lap();
+        if steady_until == 0 && !matches!(self.watch, LoopWatch::NewRun) {
+            self.watch = LoopWatch::Busy;
+        } else {
+            self.end_lap(origin, steady_until.min(bus.deadline()));
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let Self { registers, other_stack, pc, .. } = *self;
+        Snapshot { registers, other_stack, pc, queue: self.prefetch_queue(), sr: self.sr() }
+    }
+
+    fn end_lap(&mut self, origin: u32, limit: Tick) {
+        if let LoopWatch::Timing(before, began) = &self.watch {
+            let length = self.clock - began;
+            let laps_that_fit = || limit.saturating_sub(self.clock) / length;
+            let mut now = self.snapshot();
+            if now == *before {
+                self.clock += laps_that_fit() * length;
+            } else if let Some(Countdown { counter, size, laps_left }) = self.countdown(origin) {
+                let count = self.register(counter);
+                now.registers[counter.register()] =
+                    count & !size.mask() | count.wrapping_add(1) & size.mask();
+                if now == *before {
+                    let laps = laps_that_fit().min(laps_left.into());
+                    self.clock += laps * length;
+                    self.set_whole_register(counter, count - laps as u32);
+                }
+            }
+        }
+        self.watch = LoopWatch::Timing(self.snapshot(), self.clock);
+    }
+
+    /// Recognises the two delay loops that fit in the prefetch queue, so that nothing else can read their
+    /// counter: `dbra Dn,*`, and `subq #1,Dn` with a `bne.s` back to it.
+    fn countdown(&self, origin: u32) -> Option<Countdown> {
+        const BACK_TO_DBRA: u16 = -2_i16 as u16;
+        const BNE_TO_SUBQ: u16 = 0x66FC;
+        const ONE: Operand = Operand { mode: Mode::Quick, field: 1 };
+
+        let operation = match (origin.wrapping_sub(self.pc()), self.lookahead) {
+            (0, BACK_TO_DBRA) => Operation::Dbcc,
+            (2, BNE_TO_SUBQ) => Operation::Sub,
+            _ => return None,
+        };
+        let first = decode(self.opcode);
+        let (counter, size) = (first.destination, first.size);
+        if first.operation != operation || counter.mode != Mode::Register {
+            return None;
+        }
+        let count = self.register(counter) & size.mask();
+        let laps_left = match operation {
+            Operation::Dbcc => count,
+            // From one positive count to the next, SUBQ leaves every flag clear.
+            _ if first.source == ONE && self.flags.bits() == 0 => count.saturating_sub(1),
+            _ => return None,
+        };
+        Some(Countdown { counter, size, laps_left })
+    }
+}
