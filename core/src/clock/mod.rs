@@ -1,5 +1,9 @@
 //! The one clock: system ticks since power-on.
 
+mod timer;
+
+pub use timer::{Timer, next_beat};
+
 /// A time or a duration in system clock cycles. The 68000's cycle is two of them.
 pub type Tick = u64;
 
