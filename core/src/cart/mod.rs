@@ -1,1 +1,16 @@
-//! cart
+//! What is in a cartridge: the ROM, and the EEPROM that holds saved games.
+
+mod eeprom;
+pub mod header;
+mod rom;
+
+pub use eeprom::Eeprom;
+pub use rom::Rom;
+
+use crate::bus::map::{CART, CART_END};
+
+/// The addresses at which the cartridge answers.
+pub const WINDOW: std::ops::Range<u32> = CART..CART_END;
+pub const MAX_ROM_SIZE: usize = (CART_END - CART) as usize;
+/// What an unprogrammed byte reads as, in either chip. An empty slot reads the same, through the pull-ups.
+pub const ERASED: u8 = 0xFF;
