@@ -1,0 +1,55 @@
+//! Names the files that people try by mistake, so that the message can say what to do.
+
+use super::ContentError;
+
+const DISC: &str = "a disc image, and Jaguar CD games cannot be played yet";
+
+/// An offset, the bytes there, and what they mean.
+const SIGNATURES: &[(usize, &[u8], &str)] = &[
+    (0, b"PK\x03\x04", "a zip archive; unpack it first"),
+    (0, b"7z\xBC\xAF\x27\x1C", "a 7z archive; unpack it first"),
+    (0, b"Rar!\x1A\x07", "a RAR archive; unpack it first"),
+    (0, b"\x1F\x8B\x08", "a gzip archive; unpack it first"),
+    (257, b"ustar", "a tar archive; unpack it first"),
+    (0, b"\x89PNG", "a PNG picture"),
+    (0, b"\xFF\xD8\xFF", "a JPEG picture"),
+    (0, b"GIF8", "a GIF picture"),
+    (0, b"%PDF", "a PDF document"),
+    (0, b"\x7FELF", "an ELF file; a Jaguar program has to be linked as COFF, ABS or raw"),
+    (0, b"PATCH", "an IPS patch"),
+    (0, b"\0\0\0\0\0\xE0\0\x08", "the console's boot ROM, which no game needs here"),
+    (0, b"MComprHD", DISC),
+    (0, b"\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0", DISC),
+    (0x8001, b"CD001", "an ISO disc image, a format that cannot hold a Jaguar disc"),
+];
+
+/// A file that says what it is.
+pub fn by_signature(bytes: &[u8]) -> Option<ContentError> {
+    let has = |offset, signature| bytes.get(offset..).is_some_and(|rest: &[u8]| rest.starts_with(signature));
+    let &(.., what) = SIGNATURES.iter().find(|&&(offset, signature, _)| has(offset, signature))?;
+    Some(ContentError::Foreign(what))
+}
+
+/// The best that can be said of a file that nothing else recognised.
+pub fn by_looks(bytes: &[u8]) -> ContentError {
+    /// A DiscJuggler image ends with one of these and an offset, both little-endian.
+    const CDI_VERSIONS: std::ops::RangeInclusive<u32> = 0x8000_0004..=0x8000_0006;
+
+    let contains = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
+    let is_text = bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+    let version = bytes.len().checked_sub(8).and_then(|offset| super::long_at(bytes, offset));
+    if version.is_some_and(|version| CDI_VERSIONS.contains(&version.swap_bytes()))
+        || is_text && contains(b"TRACK 01")
+        // The mark of a Jaguar disc's tracks, and the same with its bytes swapped.
+        || contains(b"ATRIATRIATRI")
+        || contains(b"TAIRTAIRTAIR")
+    {
+        ContentError::Foreign(DISC)
+    } else if bytes.iter().all(|&byte| byte == bytes[0]) {
+        ContentError::Foreign("one byte repeated, as in a blank or failed dump")
+    } else if is_text {
+        ContentError::Foreign("a text file")
+    } else {
+        ContentError::Unrecognised
+    }
+}

@@ -1,0 +1,214 @@
+//! Every format, built here from one small program, and the files that must be refused.
+
+use super::*;
+use crate::content::Section;
+
+fn longs(values: &[u32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_be_bytes()).collect()
+}
+
+fn random_bytes(seed: u64, size: usize) -> Vec<u8> {
+    let mut bytes = vec![0; size];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
+
+/// Sets three registers and calls three routines, which follow it.
+fn program(base: u32) -> Vec<u8> {
+    const RTS: [u8; 2] = [0x4E, 0x75];
+    let stores = [0xF0_0028, 0xF0_0058, 0xF1_4000].map(|register| longs(&[0x33FC_0000, register]));
+    let calls = [44, 46, 48].map(|offset| [&[0x4E, 0xB9], &longs(&[base + offset])[..]].concat());
+    [stores.concat(), calls.concat(), RTS.repeat(4)].concat()
+}
+
+fn cartridge(entry: u32, size: usize) -> Vec<u8> {
+    let mut image = random_bytes(1, size);
+    image[0] = 0xF6;
+    image[0x400..0x408].copy_from_slice(&longs(&[0x0404_0404, entry]));
+    image
+}
+
+/// Data comes before text in the file, with a gap, as only the section table can tell.
+fn coff(text: u32, data: u32) -> Vec<u8> {
+    let row = |address, size, offset, flags| longs(&[0, 0, address, address, size, offset, 0, 0, 0, flags]);
+    let headers = longs(&[0x0150_0003, 0, 0, 0, 0x001C_0003, 0x107, 50, 4, 0x100, text, text, data]);
+    let table = [row(text, 50, 0xB0, 0x20), row(data, 4, 0xA8, 0x40), row(0x9000, 0x100, 0xE2, 0x80)];
+    [headers, table.concat(), b"data....".to_vec(), program(text)].concat()
+}
+
+fn abs(text: u32, data: u32) -> Vec<u8> {
+    let parts = [&[0x60, 0x1B], &longs(&[50, 4, 0, 0, 0, text])[..], &[0xFF; 2], &longs(&[data, 0])];
+    [parts.concat(), program(text), b"data".to_vec()].concat()
+}
+
+fn gemdos(body: &[u8], rest: &[u8]) -> Vec<u8> {
+    [&[0x60, 0x1A], &longs(&[body.len() as u32, 0, 0, 0, 0, 0])[..], &[0; 2], body, rest].concat()
+}
+
+fn jag_server(command: u8, fields: &[u32]) -> Vec<u8> {
+    gemdos(&[b"JAGR", &[0, command][..], &longs(fields), &program(fields[0])].concat(), &[])
+}
+
+fn in_ram(parts: &[(u32, &[u8])], entry: u32) -> Content {
+    let sections = parts.iter().map(|&(address, bytes)| Section { address, bytes: bytes.to_vec() }).collect();
+    Content { rom: Vec::new(), sections, entry }
+}
+
+#[track_caller]
+fn assert_refused(result: Result<Content, ContentError>, cause: &str) {
+    let message = result.map(|content| content.entry).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+}
+
+#[test]
+fn a_cartridge_is_the_same_however_it_was_dumped() {
+    let rom = cartridge(0x80_3000, 0x8000);
+    let swapped: Vec<_> = rom.chunks(2).flat_map(|pair| [pair[1], pair[0]]).collect();
+    let expected = Content { rom: rom.clone(), sections: Vec::new(), entry: 0x80_3000 };
+    for file in [[&[0; 512], &rom[..]].concat(), [&[0; 512], &swapped[..]].concat(), swapped, rom] {
+        assert!(recognise(&file).unwrap() == expected);
+    }
+}
+
+#[test]
+fn a_cartridge_with_a_bad_entry_starts_after_its_header() {
+    for entry in [0xFFFF_FFFF, 0x4EF9_0080, 0x80_2001] {
+        assert_eq!(recognise(&cartridge(entry, 0x8000)).unwrap().entry, 0x80_2000);
+    }
+}
+
+#[test]
+fn an_intro_may_end_with_its_header() {
+    let mut intro = cartridge(0x80_2000, 0x2000);
+    assert_refused(recognise(&intro), "truncated");
+    intro[0] = 0xFE;
+    assert_eq!(recognise(&intro).unwrap().rom, intro);
+}
+
+#[test]
+fn a_cartridge_without_a_header_is_given_one() {
+    let code = program(0x80_2000);
+    let blank_header = [&[0xFF; 0x2000], &code[..]].concat();
+    let linked = recognise(&coff(0x80_2000, 0x5000)).unwrap();
+    assert_eq!(linked.sections, in_ram(&[(0x5000, b"data")], 0).sections);
+    for content in [recognise(&code).unwrap(), recognise(&blank_header).unwrap(), linked] {
+        assert_eq!((content.entry, &content.rom[0x2000..]), (0x80_2000, &code[..]));
+        assert_eq!(content.rom[0x400..0x408], longs(&[0x0404_0404, 0x80_2000]));
+    }
+}
+
+#[test]
+fn executables_go_where_their_headers_say() {
+    let code = program(0x6000);
+    let with_data = in_ram(&[(0x6000, &code), (0x8000, b"data")], 0x6000);
+    assert_eq!(recognise(&coff(0x6000, 0x8000)).unwrap(), with_data);
+    assert_eq!(recognise(&abs(0x6000, 0x8000)).unwrap(), with_data);
+    assert_eq!(recognise(&abs(0x6000, 0)).unwrap().sections[1].address, 0x6032);
+
+    let alone = |entry| in_ram(&[(0x6000, &code)], entry);
+    assert_eq!(recognise(&jag_server(2, &[0x6000, 50])).unwrap(), alone(0x6000));
+    assert_eq!(recognise(&jag_server(3, &[0x6000, 50, 0x6008])).unwrap(), alone(0x6008));
+    assert_eq!(recognise(&gemdos(&[&[0, 0x60, 0, 0], &code[..]].concat(), &[])).unwrap(), alone(0x6000));
+    assert_eq!(recognise(&gemdos(&code, &[0; 4])).unwrap(), alone(0x6000));
+    assert_refused(recognise(&gemdos(&code, &[0, 0, 0, 26, 0])), "relocatable");
+}
+
+#[test]
+fn a_raw_program_goes_where_its_calls_land() {
+    for base in [0x800, 0x4000, 0x5000, 0x2_0000, 0x10_0000, 0x1A_3000] {
+        // The data makes the file cover its own addresses at other bases too.
+        let file = [program(base), random_bytes(2, 0x3_0000)].concat();
+        assert_eq!(recognise(&file).unwrap().entry, base);
+    }
+    let no_addresses = &program(0)[..24];
+    assert_eq!(recognise(no_addresses).unwrap(), in_ram(&[(0x4000, no_addresses)], 0x4000));
+}
+
+#[test]
+fn a_program_must_fit_and_hold_its_entry() {
+    assert_refused(recognise(&coff(0x1F_FFF0, 0x8000)), "outside main RAM");
+    assert_refused(recognise(&abs(0x4000, 0xFFFF_FFFE)), "outside main RAM");
+    assert_refused(recognise(&jag_server(3, &[0x6000, 50, 0x7000])), "starts at $007000");
+    assert_refused(recognise(&jag_server(9, &[0x6000, 50])), "damaged");
+    assert_refused(recognise(&cartridge(0x80_2000, 7 << 20)), "too large");
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_called_truncated() {
+    let files = [
+        (cartridge(0x80_2000, 0x2000), 1),
+        (coff(0x4000, 0x8000), 2),
+        (abs(0x4000, 0x8000), 2),
+        (jag_server(2, &[0x4000, 50]), 0x20),
+    ];
+    for (file, magic_size) in files {
+        (magic_size..file.len()).for_each(|size| assert_refused(recognise(&file[..size]), "truncated"));
+    }
+}
+
+#[test]
+fn other_files_are_named() {
+    let noise = random_bytes(3, 0x9000);
+    let files: [(&[&[u8]], &str); 9] = [
+        (&[], "empty"),
+        (&[b"press any key\r\n"], "text"),
+        (&[b"\x89PNG\r\n\x1A\n", &noise], "PNG"),
+        (&[b"PK\x03\x04", &cartridge(0x80_2000, 0x4000)], "zip"),
+        (&[b"FILE \"game.bin\" BINARY\n  TRACK 01 AUDIO\n"], "disc image"),
+        (&[&noise, &[5, 0, 0, 0x80, 0, 1, 0, 0]], "disc image"),
+        (&[&noise[..0x8001], b"CD001"], "ISO"),
+        (&[&[0; 0x4000]], "blank"),
+        (&[&noise], "no 68000 code"),
+    ];
+    for (parts, cause) in files {
+        assert_refused(recognise(&parts.concat()), cause);
+    }
+}
+
+#[test]
+fn only_a_regular_file_of_a_fair_size_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.j64");
+    assert_refused(open(&path), "no such file");
+    assert_refused(open(folder.path()), "directory");
+    let file = File::create(&path).unwrap();
+    assert_refused(open(&path), "empty");
+    file.set_len(MAX_FILE_SIZE + 1).unwrap();
+    assert_refused(open(&path), "too large");
+    fs::write(&path, program(0x4000)).unwrap();
+    assert_eq!(open(&path).unwrap().entry, 0x4000);
+    #[cfg(unix)]
+    assert_refused(open(Path::new("/dev/zero")), "not a regular file");
+}
+
+#[test]
+fn random_bytes_are_not_a_program() {
+    for seed in 0..300 {
+        assert!(recognise(&random_bytes(seed, 1 << (4 + seed % 14))).is_err(), "seed {seed}");
+    }
+}
+
+#[test]
+fn whatever_is_accepted_after_damage_fits_the_machine() {
+    let originals = [
+        coff(0x4000, 0x80_4000),
+        abs(0x4000, 0x8000),
+        jag_server(3, &[0x4000, 50, 0x4000]),
+        gemdos(&program(0x4000), &[0; 4]),
+        program(0x4000),
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut accepted = 0;
+    for original in originals.iter().cycle().take(3000) {
+        let mut file = original.clone();
+        for _ in 0..random.usize(1..5) {
+            file[random.usize(..original.len())] = [0, 0xFF, random.u8(..)][random.usize(..3)];
+        }
+        if let Ok(content) = recognise(&file) {
+            assert!(content.entry % 2 == 0 && content.rom.len() <= 6 << 20);
+            assert!(content.sections.iter().all(|part| part.address as usize + part.bytes.len() <= 2 << 20));
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 500);
+}
