@@ -1,1 +1,77 @@
-//! boot
+//! Our stand-in for the boot ROM: it leaves the machine as Atari's does when it jumps to a cartridge, with no
+//! logo and no check of the boot block. A development kit starts from the same state, and uploads a program.
+
+mod registers;
+mod rom;
+#[cfg(test)]
+mod tests;
+
+pub use rom::rom_word;
+
+use crate::Region;
+use crate::bus::map::{CART, GPU_RAM, RAM_SIZE};
+use crate::cart::{Rom, header};
+use crate::content::Section;
+
+/// Where the 68000 starts, in supervisor mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub entry: u32,
+    pub stack: u32,
+}
+
+/// Atari's boot ROM leaves its stack and its last object list here, in the 16 KB that programs leave alone.
+const STACK: u32 = 0x4000;
+const STOP_OBJECT: u32 = 0x1000;
+/// For a program that is loaded over them, the object goes here and the stack under it.
+const LAST_PHRASE: u32 = RAM_SIZE as u32 - 8;
+
+const STOP_OBJECT_TYPE: u32 = 4;
+/// What the GPU leaves at the start of its RAM when a cartridge's signature is good. Some games look.
+const SIGNATURE_GOOD: u32 = 0x03D0_DEAD;
+
+/// Sets up a machine that has just been switched on, through 16-bit writes to its bus.
+pub fn start(
+    rom: &Rom,
+    sections: &[Section],
+    entry: u32,
+    region: Region,
+    write: &mut impl FnMut(u32, u16),
+) -> Start {
+    let low_ram_is_free = sections.iter().all(|section| section.address >= STACK);
+    let (stack, stop_object) =
+        if low_ram_is_free { (STACK, STOP_OBJECT) } else { (LAST_PHRASE, LAST_PHRASE) };
+    let configuration = match rom.bytes_from(CART).get(header::CONFIGURATION) {
+        Some(&byte) => byte,
+        None => header::USUAL_CONFIGURATION,
+    };
+    registers::set_up(configuration, stop_object, region, write);
+
+    let vectors = [stack, entry].into_iter().chain((2..=u8::MAX).map(rom::handler));
+    let longs = [(stop_object, 0), (stop_object + 4, STOP_OBJECT_TYPE), (GPU_RAM, SIGNATURE_GOOD)];
+    for (address, value) in (0..).step_by(4).zip(vectors).chain(longs) {
+        write_long(write, address, value);
+    }
+    upload(sections, write);
+    Start { entry, stack }
+}
+
+fn write_long(write: &mut impl FnMut(u32, u16), address: u32, value: u32) {
+    write(address, (value >> 16) as u16);
+    write(address + 2, value as u16);
+}
+
+fn upload(sections: &[Section], write: &mut impl FnMut(u32, u16)) {
+    let byte_in = |section: &Section, address: u32| {
+        section.bytes.get(address.checked_sub(section.address)? as usize).copied()
+    };
+    // Two sections can meet in the middle of a word.
+    let any_byte = |address| sections.iter().find_map(|section| byte_in(section, address));
+    for section in sections {
+        let byte = |address| byte_in(section, address).or_else(|| any_byte(address)).unwrap_or(0);
+        let end = section.address.saturating_add(section.bytes.len() as u32);
+        for address in (section.address & !1..end).step_by(2) {
+            write(address, u16::from_be_bytes([byte(address), byte(address + 1)]));
+        }
+    }
+}
