@@ -1,1 +1,239 @@
-//! jerry
+//! Jerry, apart from the DSP: timers, interrupts for the 68000, serial ports, pads, sound and the wave table.
+//!
+//! Nothing here is ticked. Each part keeps the time at which it was last set, and answers from the clock.
+//! Processors run in slices, so a caller's `now` may be a little earlier than the one before.
+
+mod dac;
+mod i2s;
+mod interrupts;
+mod pads;
+mod resampler;
+mod sine;
+#[cfg(test)]
+mod tests;
+mod uart;
+mod wave_table;
+
+pub use resampler::Sound;
+
+use crate::Buttons;
+use crate::cart::Eeprom;
+use crate::clock::{NEVER, Region, Tick, Timer};
+use dac::Dac;
+use i2s::I2s;
+use interrupts::{Cause, Interrupts};
+use pads::Pads;
+use uart::Uart;
+
+// Offsets from $F10000 (JIODEC.NET). The timers are read at other addresses than they are written at.
+const JPIT1: u32 = 0x00;
+const JPIT2: u32 = 0x02;
+const JPIT3: u32 = 0x04;
+const JPIT4: u32 = 0x06;
+const J_INT: u32 = 0x20;
+const ASIDATA: u32 = 0x30;
+const ASICTRL: u32 = 0x32;
+const ASISTAT: u32 = 0x32;
+const ASICLK: u32 = 0x34;
+const JPIT1_COUNT: u32 = 0x36;
+const JPIT2_COUNT: u32 = 0x38;
+const JPIT3_COUNT: u32 = 0x3A;
+const JPIT4_COUNT: u32 = 0x3C;
+const JOYSTICK: u32 = 0x4000;
+const JOYBUTS: u32 = 0x4002;
+/// Any access clocks the EEPROM, and a write gives it bit 0.
+const GPIO0: u32 = 0x4800;
+/// Any access pulses the EEPROM's chip select.
+const GPIO1: u32 = 0x5000;
+/// Up to here are the other strobes for devices outside Jerry. The console has none, and its bus is pulled up.
+const GPIO_END: u32 = 0x8000;
+// The I2S registers are the low words of longs in the DSP's space.
+const LTXD: u32 = 0xA14A;
+const RTXD: u32 = 0xA14E;
+const SCLK: u32 = 0xA152;
+const SSTAT: u32 = 0xA152;
+const SMODE: u32 = 0xA156;
+const WAVE_TABLE: u32 = crate::bus::map::WAVE_TABLE - crate::bus::map::JERRY;
+const WAVE_TABLE_END: u32 = WAVE_TABLE + wave_table::SIZE;
+
+/// JOYSTICK's bit that lets sound out.
+const AUDIO_ENABLE: u16 = 1 << 8;
+
+/// What can interrupt the DSP from inside Jerry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    I2s,
+    Timer1,
+    Timer2,
+}
+
+#[derive(Clone)]
+pub struct Jerry {
+    region: Region,
+    timers: [Timer; 2],
+    interrupts: Interrupts,
+    uart: Uart,
+    pads: Pads,
+    i2s: I2s,
+    dac: Dac,
+    pub eeprom: Eeprom,
+}
+
+crate::state::fields!(Jerry { region, timers, interrupts, uart, pads, i2s, dac, eeprom });
+
+impl Jerry {
+    pub fn new(region: Region) -> Self {
+        Self {
+            region,
+            timers: Default::default(),
+            interrupts: Interrupts::default(),
+            uart: Uart::default(),
+            pads: Pads::default(),
+            i2s: I2s::default(),
+            dac: Dac::new(region),
+            eeprom: Eeprom::default(),
+        }
+    }
+
+    /// Reads the word at an even offset from $F10000.
+    pub fn read(&mut self, offset: u32, now: Tick) -> u16 {
+        match decode(offset) {
+            J_INT => self.interrupts.read(now),
+            ASISTAT => self.uart.status(now),
+            ASICLK => self.uart.clock.prescaler_count(now),
+            JPIT1_COUNT => self.timers[0].prescaler_count(now),
+            JPIT2_COUNT => self.timers[0].divider_count(now),
+            JPIT3_COUNT => self.timers[1].prescaler_count(now),
+            JPIT4_COUNT => self.timers[1].divider_count(now),
+            JOYSTICK => self.pads.joystick() & !1 | u16::from(self.eeprom.data_out()),
+            JOYBUTS => self.pads.joybuts(self.region),
+            strobe @ JOYSTICK..GPIO_END => {
+                self.strobe(strobe, None);
+                u16::MAX
+            }
+            SSTAT => self.i2s.status(now),
+            WAVE_TABLE..WAVE_TABLE_END => wave_table::word(offset - WAVE_TABLE),
+            // Among the rest are ASIDATA, LRXD and RRXD, which never receive anything.
+            _ => 0,
+        }
+    }
+
+    /// Until when a read at `offset` gives what it gives `now`, with no side effect, if nobody writes.
+    pub fn steady_until(&self, offset: u32, now: Tick) -> Tick {
+        match decode(offset) {
+            J_INT => self.interrupts.steady_until(now),
+            ASISTAT => self.uart.steady_until(now),
+            ASICLK..=JPIT4_COUNT | GPIO0 | GPIO1 => now,
+            SSTAT => self.i2s.steady_until(now),
+            _ => NEVER,
+        }
+    }
+
+    /// Writes the word at an even offset from $F10000.
+    pub fn write(&mut self, offset: u32, value: u16, now: Tick, sound: &mut Sound) {
+        let register = decode(offset);
+        let muted = value & AUDIO_ENABLE == 0;
+        // Reading the pads must not move the DAC on: the DSP may be behind, with a sample still to write.
+        if matches!(register, LTXD | RTXD | SCLK | SMODE) || register == JOYSTICK && muted != self.dac.muted {
+            self.dac.catch_up(&self.i2s, now, sound);
+        }
+        match register {
+            JPIT1 => self.timers[0].set_prescaler(value, now),
+            JPIT2 => self.timers[0].set_divider(value, now),
+            JPIT3 => self.timers[1].set_prescaler(value, now),
+            JPIT4 => self.timers[1].set_divider(value, now),
+            J_INT => self.interrupts.write(value),
+            ASIDATA => self.uart.transmit(now),
+            ASICTRL => self.uart.set_control(value, now),
+            ASICLK => self.uart.clock.set_prescaler(value, now),
+            JOYSTICK => {
+                self.pads.select(value);
+                self.dac.muted = muted;
+            }
+            GPIO0 | GPIO1 => self.strobe(register, Some(value & 1 != 0)),
+            LTXD => self.i2s.ltxd = value as i16,
+            RTXD => self.i2s.rtxd = value as i16,
+            SCLK => {
+                self.i2s.set_clock(value, now);
+                self.dac.restart(&self.i2s);
+            }
+            SMODE => self.i2s.set_mode(value),
+            _ => {}
+        }
+        if Self::moves_interrupts(offset) {
+            self.schedule_cpu_interrupts(now);
+        }
+    }
+
+    /// Whether a write at `offset` can change [`Self::next_pulse`] or [`Self::next_cpu_event`].
+    #[inline]
+    pub fn moves_interrupts(offset: u32) -> bool {
+        matches!(offset, JPIT1..=ASICLK | SCLK | SMODE)
+    }
+
+    /// Sets the buttons held on the pad in port 0 or 1.
+    pub fn set_pad(&mut self, port: usize, buttons: Buttons) {
+        self.pads.hold(port, buttons);
+    }
+
+    /// The first time later than `after` that `source` asks for an interrupt, or [`NEVER`].
+    #[inline]
+    pub fn next_pulse(&self, source: Source, after: Tick) -> Tick {
+        match source {
+            Source::I2s => self.i2s.next_interrupt(after),
+            Source::Timer1 => self.timers[0].next_expiry(after),
+            Source::Timer2 => self.timers[1].next_expiry(after),
+        }
+    }
+
+    /// When [`Self::run_cpu_event`] is next needed, or [`NEVER`]. A source has no events while it is pending.
+    #[inline]
+    pub fn next_cpu_event(&self) -> Tick {
+        self.interrupts.next_event()
+    }
+
+    /// Latches what fires at [`Self::next_cpu_event`], and tells whether the line to Tom rises.
+    pub fn run_cpu_event(&mut self) -> bool {
+        self.interrupts.run_event()
+    }
+
+    /// Latches the DSP's CPUINT, and tells whether the line to Tom rises.
+    pub fn dsp_interrupt(&mut self, _now: Tick) -> bool {
+        self.interrupts.raise(Cause::Dsp)
+    }
+
+    /// Finishes the sound of the frame that ends at `now`.
+    pub fn end_frame(&mut self, now: Tick, sound: &mut Sound) {
+        self.dac.end_frame(&self.i2s, now, sound);
+    }
+
+    fn strobe(&mut self, line: u32, data: Option<bool>) {
+        match line {
+            GPIO0 => self.eeprom.clock(data),
+            GPIO1 => self.eeprom.deselect(),
+            _ => {}
+        }
+    }
+
+    fn schedule_cpu_interrupts(&mut self, now: Tick) {
+        let mut interrupts = self.interrupts;
+        interrupts.schedule(now, |cause, after| match cause {
+            Cause::Timer1 => self.next_pulse(Source::Timer1, after),
+            Cause::Timer2 => self.next_pulse(Source::Timer2, after),
+            Cause::I2s => self.next_pulse(Source::I2s, after),
+            Cause::Uart => self.uart.next_interrupt(after),
+            Cause::External | Cause::Dsp => NEVER,
+        });
+        self.interrupts = interrupts;
+    }
+}
+
+/// The first address of whatever answers at `offset`: the strobes for outside devices ignore most address lines.
+fn decode(offset: u32) -> u32 {
+    match offset {
+        JOYSTICK..GPIO0 => JOYSTICK | offset & 0xE,
+        GPIO0..GPIO1 => GPIO0,
+        GPIO1..0x6000 => GPIO1,
+        _ => offset,
+    }
+}
