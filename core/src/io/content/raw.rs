@@ -7,13 +7,15 @@ use std::collections::BTreeSet;
 use super::layout::{fits, lay_out};
 use super::{ContentError, Verdict, long_at, word_at};
 use crate::bus::map::{CART, CART_END, DSP_REGISTERS, JERRY, RAM_SIZE, TOM, WAVE_TABLE};
-use crate::cart::header::USUAL_ENTRY;
+use crate::cart::header::{self, USUAL_ENTRY};
 
 /// Where programs are usually linked, likeliest first. At `CART` it is a whole cartridge with a blank header.
 const USUAL_BASES: [u32; 8] = [0x4000, USUAL_ENTRY, CART, 0x5000, 0xC000, 0x1_0000, 0x2_0000, 0x10_0000];
 /// Any other multiple of this is believed only if several calls agree on it.
 const BASE_STEP: usize = 0x400;
 const CALLS_FOR_UNUSUAL_BASE: usize = 3;
+/// Cartridge images are padded to a multiple of this.
+const SMALLEST_CHIP: usize = 128 << 10;
 /// More addresses than this add nothing but time.
 const MAX_ADDRESSES: usize = 1024;
 
@@ -26,9 +28,14 @@ pub fn recognise(bytes: &[u8]) -> Verdict {
         return None;
     }
     let references = References::of(bytes);
-    // Random bytes seem to name a register about once in 100 MB.
-    if references.registers < if bytes.len() < 0x1000 { 1 } else { 3 } {
+    // Random bytes seem to name a register about once in 100 MB, so one is too few unless the file is small.
+    let unpadded = bytes.iter().rposition(|byte| Some(byte) != bytes.last()).unwrap_or(0);
+    if references.registers < if unpadded < 0x1_0000 { 1 } else { 2 } {
         return None;
+    }
+    // A cartridge with its header cut off. Its addresses would mislead, as many copy themselves to RAM.
+    if (bytes.len() + header::SIZE).is_multiple_of(SMALLEST_CHIP) && opens_at(USUAL_ENTRY) {
+        return Some(lay_out(&[(USUAL_ENTRY, bytes)], USUAL_ENTRY));
     }
     let unusual = (BASE_STEP as u32..RAM_SIZE as u32)
         .step_by(BASE_STEP)
@@ -118,10 +125,9 @@ impl References {
     }
 
     fn score(&self, bytes: &[u8], base: u32) -> usize {
-        // A program in RAM never names the cartridge, but one in the cartridge keeps its variables in RAM.
-        let weight = if base >= CART { 16 } else { 1 };
-        let plausible = 2 * inside(&self.code, bytes, base).count() + inside(&self.data, bytes, base).count();
-        weight * (16 * self.routines_found(bytes, base) + plausible)
+        let calls = 16 * self.routines_found(bytes, base) + 2 * inside(&self.code, bytes, base).count();
+        // Data can be anywhere in RAM, screens above all, but only a program in the cartridge names that.
+        if base >= CART { 16 * (calls + inside(&self.data, bytes, base).count()) } else { calls }
     }
 }
 

@@ -125,6 +125,14 @@ fn a_raw_program_goes_where_its_calls_land() {
 }
 
 #[test]
+fn a_chips_size_less_the_header_is_a_cartridge_whatever_it_calls() {
+    let mut file = program(0x4000);
+    file.resize((1 << 20) - 0x2000, 0xFF);
+    let content = recognise(&file).unwrap();
+    assert_eq!((content.entry, content.rom.len()), (0x80_2000, 1 << 20));
+}
+
+#[test]
 fn a_program_must_fit_and_hold_its_entry() {
     assert_refused(recognise(&coff(0x1F_FFF0, 0x8000)), "outside main RAM");
     assert_refused(recognise(&abs(0x4000, 0xFFFF_FFFE)), "outside main RAM");
