@@ -1,7 +1,7 @@
 //! The ROM of eight waves at $F1D000, computed from their definitions.
 //!
-//! Six waves come out as they are in the chip. The two with noise in them have the chip's shape and loudness,
-//! but other random numbers.
+//! Six waves come out as they are in the chip, but for one sample of the chirp, which is off by 1. The two with
+//! noise in them have the chip's shape and loudness, and other random numbers.
 
 use super::sine::sine;
 
