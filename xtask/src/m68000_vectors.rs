@@ -1,7 +1,7 @@
 //! Runs the SingleStepTests single-instruction vectors on the 68000, from a folder of `<NAME>.json.gz` files.
 //!
-//! A case passes if the registers, the prefetch queue, memory and the cycle count are right, and every bus cycle
-//! has the right direction, address, size, data and starting time.
+//! A case passes if the registers, the prefetch queue, memory and the cycle count are right, and every bus
+//! cycle has the right direction, address, size, data and starting time.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;

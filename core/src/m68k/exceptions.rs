@@ -93,8 +93,8 @@ impl M68k {
         self.trap(bus, vector, return_address).map_err(AddressError::between_instructions)
     }
 
-    /// The vectors have no interrupts. This takes the manual's 44 cycles, with the acknowledge cycle after the
-    /// first write.
+    /// The vectors have no interrupts. This takes the manual's 44 cycles, with the acknowledge cycle after
+    /// the first write.
     pub(super) fn interrupt<B: CpuBus>(&mut self, bus: &mut B, level: u8) -> Step {
         let return_address = self.wake();
         self.level_seven_taken = level == 7;

@@ -1,9 +1,9 @@
 //! Skipping whole laps of loops that only wait or count down.
 //!
-//! A lap runs from one taken backward branch to the next. If it leaves the processor as it found it, and the bus
-//! vouches that its accesses would go the same way again, each further lap only adds the same time.
+//! A lap runs from one taken backward branch to the next. If it leaves the processor as it found it, and the
+//! bus vouches that its accesses would go the same way again, each further lap only adds the same time.
 
-use super::{M68k, Mode, Operand, Operation, Size, decode};
+use super::{M68k, Mode, Operand, Operation, decode};
 use crate::bus::CpuBus;
 use crate::clock::Tick;
 
@@ -14,8 +14,12 @@ pub enum LoopWatch {
     NewRun,
     /// The last lap did something.
     Busy,
-    /// The lap under way began like this, at this time.
-    Timing(Snapshot, Tick),
+    /// A lap is under way. `missed` tells that the last one was not idle.
+    Timing {
+        before: Snapshot,
+        began: Tick,
+        missed: bool,
+    },
 }
 
 /// All that decides what the processor does next.
@@ -28,10 +32,18 @@ pub struct Snapshot {
     sr: u16,
 }
 
+impl Snapshot {
+    /// As it was a lap earlier, if only the counter has changed. A lap in which it wraps is not recognised.
+    fn counted_back(&self, countdown: &Countdown) -> Self {
+        let mut earlier = self.clone();
+        earlier.registers[countdown.register] = self.registers[countdown.register].wrapping_add(1);
+        earlier
+    }
+}
+
 /// The register that a delay loop takes one from in each lap.
 struct Countdown {
-    counter: Operand,
-    size: Size,
+    register: usize,
     /// How many more laps would change nothing else.
     laps_left: u32,
 }
@@ -56,25 +68,31 @@ impl M68k {
         Snapshot { registers, other_stack, pc, queue: self.prefetch_queue(), sr: self.sr() }
     }
 
+    /// A waiting loop may take one lap to pick up a new value. After two misses the loop is taken to be
+    /// working (a search, or a checksum), and is spared the comparisons for the rest of the run.
     fn end_lap(&mut self, origin: u32, limit: Tick) {
-        if let LoopWatch::Timing(before, began) = &self.watch {
+        let mut now = self.snapshot();
+        let mut missed = false;
+        if let LoopWatch::Timing { ref before, began, missed: missed_before } = self.watch {
             let length = self.clock - began;
             let laps_that_fit = || limit.saturating_sub(self.clock) / length;
-            let mut now = self.snapshot();
             if now == *before {
                 self.clock += laps_that_fit() * length;
-            } else if let Some(Countdown { counter, size, laps_left }) = self.countdown(origin) {
-                let count = self.register(counter);
-                now.registers[counter.register()] =
-                    count & !size.mask() | count.wrapping_add(1) & size.mask();
-                if now == *before {
-                    let laps = laps_that_fit().min(laps_left.into());
-                    self.clock += laps * length;
-                    self.set_whole_register(counter, count - laps as u32);
-                }
+            } else if let Some(countdown) = self.countdown(origin)
+                && now.counted_back(&countdown) == *before
+            {
+                let laps = laps_that_fit().min(countdown.laps_left.into());
+                self.clock += laps * length;
+                self.registers[countdown.register] -= laps as u32;
+                now.registers = self.registers;
+            } else if missed_before {
+                self.watch = LoopWatch::Off;
+                return;
+            } else {
+                missed = true;
             }
         }
-        self.watch = LoopWatch::Timing(self.snapshot(), self.clock);
+        self.watch = LoopWatch::Timing { before: now, began: self.clock, missed };
     }
 
     /// Recognises the two delay loops that fit in the prefetch queue, so that nothing else can read their
@@ -101,6 +119,6 @@ impl M68k {
             _ if first.source == ONE && self.flags.bits() == 0 => count.saturating_sub(1),
             _ => return None,
         };
-        Some(Countdown { counter, size, laps_left })
+        Some(Countdown { register: counter.register(), laps_left })
     }
 }

@@ -10,9 +10,9 @@ pub struct Instruction {
 
 macro_rules! operations {
     ($($name:ident)*) => {
-        /// Named as in Motorola's manual. The immediate and quick forms differ only in their source, so ADDI and
-        /// ADDQ are `Add` (or `Adda`), and MOVEQ is `Move`. The condition of `Bcc`, `Dbcc` and `Scc` stays in bits
-        /// 8 to 11 of the opcode.
+        /// Named as in Motorola's manual. The immediate and quick forms differ only in their source, so ADDI
+        /// and ADDQ are `Add` (or `Adda`), and MOVEQ is `Move`. The condition of `Bcc`, `Dbcc` and `Scc`
+        /// stays in bits 8 to 11 of the opcode.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Operation {
             $($name),*

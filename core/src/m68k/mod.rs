@@ -1,9 +1,9 @@
 //! The Motorola 68000: every bus cycle in the chip's order, with the idle cycles between them.
 //!
-//! [`decode`] turns an opcode into an [`Instruction`], `dispatch` picks the handler for it, and `execute` holds
-//! what each one does. Bus order, cycle counts, undefined flags and the state that an address error leaves are
-//! those of the SingleStepTests vectors, which were generated from the chip's microcode
-//! (`cargo xtask m68000-vectors`). Comments say where the vectors are silent.
+//! [`decode`] turns an opcode into an [`Instruction`], `dispatch` picks the handler for it, and `execute`
+//! holds what each one does. Bus order, cycle counts, undefined flags and the state that an address error
+//! leaves are those of the SingleStepTests vectors, which were generated from the chip's microcode (`cargo
+//! xtask m68000-vectors`). Comments say where the vectors are silent.
 
 mod alu;
 mod cycles;
@@ -15,6 +15,8 @@ mod flags;
 mod idle;
 mod instruction;
 mod operands;
+#[cfg(test)]
+mod tests;
 
 pub use decode::decode;
 pub use instruction::{Instruction, Mode, Operand, Operation, Size};
@@ -57,7 +59,8 @@ pub struct M68k {
     pub registers: [u32; 16],
     /// The stack pointer of the other mode.
     other_stack: u32,
-    /// The first word of the prefetch queue: the instruction being run or, once that has prefetched, the next.
+    /// The first word of the prefetch queue: the instruction being run or, once that has prefetched, the
+    /// next.
     opcode: u16,
     /// The second word of the prefetch queue, which came from `pc`.
     lookahead: u16,
@@ -75,7 +78,8 @@ pub struct M68k {
 }
 
 state::fields!(M68k {
-    clock, registers, other_stack, opcode, lookahead, pc, system, flags, activity, trace_due, level_seven_taken
+    clock, registers, other_stack, opcode, lookahead, pc, system, flags,
+    activity, trace_due, level_seven_taken
 } then |cpu| cpu.system & !SYSTEM_BITS == 0);
 
 impl M68k {

@@ -115,7 +115,7 @@ impl M68k {
 
     /// Bits above the size mean nothing.
     #[inline(always)]
-    pub(super) fn load(&mut self, bus: &mut impl CpuBus, size: Size, operand: Operand) -> Step<u32> {
+    pub(super) fn read_operand(&mut self, bus: &mut impl CpuBus, size: Size, operand: Operand) -> Step<u32> {
         Ok(match operand.mode {
             Mode::Register => self.register(operand),
             Mode::Quick => operand.quick(),

@@ -27,7 +27,7 @@ impl M68k {
         operate: impl Binary,
     ) -> Step {
         let Instruction { size, source, destination, .. } = instruction;
-        let operand = self.load(bus, size, source)?;
+        let operand = self.read_operand(bus, size, source)?;
         let cycles = if_long(size, upper_half_cycles(size, source));
         self.modify(bus, size, destination, cycles, |flags, value| operate(flags, size, value, operand))
     }
@@ -54,7 +54,7 @@ impl M68k {
         operate: impl Fn(u32, u32) -> u32,
     ) -> Step {
         let Instruction { size, source, destination, .. } = instruction;
-        let operand = size.signed(self.load(bus, size, source)?) as u32;
+        let operand = size.signed(self.read_operand(bus, size, source)?) as u32;
         self.set_whole_register(destination, operate(self.register(destination), operand));
         self.prefetch(bus);
         self.idle(upper_half_cycles(size, source));
@@ -77,8 +77,8 @@ impl M68k {
                 .modify(bus, size, destination, cycles, |flags, value| operate(flags, size, value, operand));
         }
         self.idle(2);
-        let operand = self.load_downwards(bus, size, source)?;
-        let value = self.load_downwards(bus, size, destination)?;
+        let operand = self.read_downwards(bus, size, source)?;
+        let value = self.read_downwards(bus, size, destination)?;
         let (address, result) = (self.register(destination), operate(&mut self.flags, size, value, operand));
         if size == Size::Long {
             self.write_word(bus, address.wrapping_add(2), result);
@@ -91,7 +91,7 @@ impl M68k {
         Ok(())
     }
 
-    fn load_downwards(&mut self, bus: &mut impl CpuBus, size: Size, operand: Operand) -> Step<u32> {
+    fn read_downwards(&mut self, bus: &mut impl CpuBus, size: Size, operand: Operand) -> Step<u32> {
         let address = self.descend(size, operand, Access::Read, self.pc.wrapping_add(2))?;
         Ok(if size == Size::Long {
             self.read(bus, Size::Word, address.wrapping_add(2)) | self.read(bus, Size::Word, address) << 16
@@ -104,8 +104,8 @@ impl M68k {
     #[inline(always)]
     pub(in crate::m68k) fn compare(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
         let Instruction { size, source, destination, .. } = instruction;
-        let operand = self.load(bus, size, source)?;
-        let value = self.load(bus, size, destination)?;
+        let operand = self.read_operand(bus, size, source)?;
+        let value = self.read_operand(bus, size, destination)?;
         alu::compare(&mut self.flags, size, value, operand);
         self.prefetch(bus);
         if destination.mode == Mode::Register {
@@ -121,7 +121,7 @@ impl M68k {
         instruction: Instruction,
     ) -> Step {
         let Instruction { size, source, destination, .. } = instruction;
-        let operand = size.signed(self.load(bus, size, source)?) as u32;
+        let operand = size.signed(self.read_operand(bus, size, source)?) as u32;
         alu::compare(&mut self.flags, Size::Long, self.registers[destination.register()], operand);
         self.prefetch(bus);
         self.idle(2);
@@ -152,7 +152,7 @@ impl M68k {
     /// TST
     #[inline(always)]
     pub(in crate::m68k) fn test(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
-        let value = self.load(bus, instruction.size, instruction.source)?;
+        let value = self.read_operand(bus, instruction.size, instruction.source)?;
         self.flags.test(instruction.size, value);
         self.prefetch(bus);
         Ok(())

@@ -40,7 +40,7 @@ impl M68k {
     #[inline(always)]
     pub(in crate::m68k) fn test_bit(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
         let bit = self.chosen_bit(bus, instruction);
-        self.flags.zero = self.load(bus, instruction.size, instruction.destination)? & bit == 0;
+        self.flags.zero = self.read_operand(bus, instruction.size, instruction.destination)? & bit == 0;
         self.prefetch(bus);
         if !instruction.destination.mode.is_memory() {
             self.idle(2);

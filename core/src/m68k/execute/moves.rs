@@ -10,7 +10,7 @@ impl M68k {
     #[inline(always)]
     pub(in crate::m68k) fn move_data(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
         let Instruction { size, source, destination, .. } = instruction;
-        let value = self.load(bus, size, source)?;
+        let value = self.read_operand(bus, size, source)?;
         match destination.mode {
             Mode::Register => {
                 self.set_register(size, destination, value);
@@ -64,7 +64,8 @@ impl M68k {
         Ok(())
     }
 
-    /// A long's flags are set a word at a time, so a write that fails finds them part done.
+    /// A long's flags are set a word at a time, so a write that fails finds them part done. The vectors
+    /// have no such failure from memory to (address).l, which is guessed to go as it does to (An).
     #[cold]
     fn abandon_move(
         &mut self,
@@ -93,7 +94,7 @@ impl M68k {
     /// MOVEA
     #[inline(always)]
     pub(in crate::m68k) fn move_address(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
-        let value = self.load(bus, instruction.size, instruction.source)?;
+        let value = self.read_operand(bus, instruction.size, instruction.source)?;
         self.set_whole_register(instruction.destination, instruction.size.signed(value) as u32);
         self.prefetch(bus);
         Ok(())

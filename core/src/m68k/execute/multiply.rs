@@ -27,7 +27,7 @@ impl M68k {
         instruction: Instruction,
         kind: Arithmetic,
     ) -> Step {
-        let factor = self.load(bus, Size::Word, instruction.source)? as u16;
+        let factor = self.read_operand(bus, Size::Word, instruction.source)? as u16;
         let (widen, additions): (fn(u16) -> u32, _) = match kind {
             Arithmetic::Unsigned => (u32::from, factor),
             Arithmetic::Signed => (|word| word as i16 as u32, factor ^ factor << 1),
@@ -47,7 +47,7 @@ impl M68k {
         instruction: Instruction,
         kind: Arithmetic,
     ) -> Step {
-        let divisor = self.load(bus, Size::Word, instruction.source)? as u16;
+        let divisor = self.read_operand(bus, Size::Word, instruction.source)? as u16;
         let dividend = self.register(instruction.destination);
         if divisor == 0 {
             // The manual leaves N, Z and V undefined. The guess is that they show the microcode's last test.
@@ -91,8 +91,8 @@ fn divide_unsigned(dividend: u32, divisor: u32) -> Division {
     Division { result: Some((quotient, (dividend % divisor) as u16)), cycles }
 }
 
-/// The chip divides the magnitudes, at two cycles for each zero in the quotient's upper 15 bits. It sees early
-/// only the overflows that an unsigned division would have.
+/// The chip divides the magnitudes, at two cycles for each zero in the quotient's upper 15 bits. It sees
+/// early only the overflows that an unsigned division would have.
 fn divide_signed(dividend: i32, divisor: i32) -> Division {
     let Ok(magnitude) = u16::try_from(dividend.unsigned_abs() / divisor.unsigned_abs()) else {
         return Division { result: None, cycles: if dividend < 0 { 14 } else { 12 } };

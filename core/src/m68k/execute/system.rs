@@ -35,7 +35,8 @@ impl M68k {
         }
     }
 
-    /// MOVE, ANDI, ORI and EORI to CCR or SR. The queue is fetched again, as the address space may have changed.
+    /// MOVE, ANDI, ORI and EORI to CCR or SR. The queue is fetched again, as the address space may have
+    /// changed.
     pub(in crate::m68k) fn change_status(
         &mut self,
         bus: &mut impl CpuBus,
@@ -44,7 +45,7 @@ impl M68k {
     ) -> Step {
         let Instruction { operation, size, source, .. } = instruction;
         self.guarded(bus, size, |cpu, bus| {
-            let value = cpu.load(bus, Size::Word, source)? as u16;
+            let value = cpu.read_operand(bus, Size::Word, source)? as u16;
             cpu.idle(if operation == Operation::MoveToStatus { 4 } else { 8 });
             cpu.set_status(size, change(cpu.sr(), value));
             cpu.jump(bus, cpu.pc, cpu.pc)
@@ -123,7 +124,7 @@ impl M68k {
 
     /// CHK. It leaves two cycles sooner if taking the value from the bound gives a negative or overflows.
     pub(in crate::m68k) fn check_bounds(&mut self, bus: &mut impl CpuBus, instruction: Instruction) -> Step {
-        let bound = self.load(bus, Size::Word, instruction.source)? as i16;
+        let bound = self.read_operand(bus, Size::Word, instruction.source)? as i16;
         let value = self.flags.test(Size::Word, self.registers[instruction.destination.register()]) as i16;
         if (0..=bound).contains(&value) {
             self.idle(6);
