@@ -1,1 +1,153 @@
-//! tom/blitter
+//! The blitter: two address generators, a 64-bit data path and the two loops that drive them.
+//!
+//! The behaviour is that of Tom's netlist, with big-endian pixels as on every console. "Tom bug N" cites the
+//! list at the end of revision 8 of Atari's manual.
+//!
+//! Starting a blit draws nothing. The machine calls [`Blitter::run`] to bring it up to a time, and a blit can
+//! be left and resumed between any two steps. A step is one pixel, or one phrase in phrase mode.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `registers` | Reads and writes from the bus |
+//! | `mode` | B_CMD's bits, and what follows from them |
+//! | `window` | From a pointer to an address, and on to the next pointer |
+//! | `loops` | Rows and steps: counters, edge masks, clipping |
+//! | `data`, `lanes` | What one step reads, computes and writes |
+//! | `memory` | Bus cycles and their time |
+//! | `reach` | Which memory a blit may still touch |
+//! | `tuned`, `straight` | The same loops and data path, compiled for the common blits |
+
+mod data;
+mod lanes;
+mod loops;
+mod memory;
+mod mode;
+mod reach;
+mod registers;
+mod straight;
+mod tuned;
+mod window;
+
+use crate::bus::{DmaBus, MemoryTiming};
+use crate::clock::Tick;
+use data::Data;
+use mode::{BUSHI, DSTA2, Mode};
+use window::{Clip, Point, Window};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Idle,
+    BeforeRow,
+    InRow,
+}
+
+crate::state::variants!(Phase { Idle, BeforeRow, InRow });
+
+#[derive(Clone, Default)]
+pub struct Blitter {
+    /// The time up to which it has drawn. After a blit, the time at which that ended.
+    pub clock: Tick,
+    open_row: u32,
+
+    /// A1 and A2 are kept by role, and change places when DSTA2 changes.
+    source: Window,
+    target: Window,
+    a1_increment: Point,
+    a1_clip: Clip,
+    a2_mask: u32,
+    command: u32,
+    data: Data,
+
+    /// B_COUNT's low word, from which `pixels_left` is loaded for each row.
+    width: u16,
+    pixels_left: u16,
+    /// The rows not yet begun. Nothing reloads it, so B_COUNT must be written for each blit.
+    rows_left: u16,
+    phase: Phase,
+    /// A1 was outside the clip window at the last source read.
+    source_outside: bool,
+    stop_enabled: bool,
+    /// Frozen by a collision.
+    stopped: bool,
+
+    // Derived by `prepare`.
+    mode: Mode,
+    shape: tuned::Choice,
+}
+
+crate::state::fields!(Blitter {
+    clock, open_row, source, target, a1_increment, a1_clip, a2_mask, command, data,
+    width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped,
+} then |blitter| {
+    blitter.prepare();
+    blitter.clock < Tick::MAX / 2
+});
+
+impl Blitter {
+    /// Whether it has work to do. It has none while it is stopped by a collision.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.phase != Phase::Idle && !self.stopped
+    }
+
+    /// Whether a collision has frozen it. That raises no interrupt, as the blit has not ended.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Whether it outranks the object processor.
+    #[inline]
+    pub fn high_priority(&self) -> bool {
+        self.mode.has(BUSHI)
+    }
+
+    /// Another master has used DRAM.
+    #[inline]
+    pub fn close_row(&mut self) {
+        self.open_row = MemoryTiming::NO_ROW;
+    }
+
+    /// Works while `clock` is before `until`, and returns the ticks for which it held the bus. It goes on to the
+    /// end of a row if that is near. `tuned` changes neither a pixel nor a tick.
+    #[inline]
+    pub fn run(&mut self, bus: &mut impl DmaBus, until: Tick, tuned: bool) -> Tick {
+        let start = self.clock;
+        if self.is_active() && start < until {
+            if tuned { self.draw_tuned(bus, until) } else { self.draw_plainly(bus, until) }
+        }
+        self.clock - start
+    }
+
+    #[inline(never)]
+    fn draw_plainly(&mut self, bus: &mut impl DmaBus, until: Tick) {
+        self.draw::<false>(bus, self.mode, until);
+    }
+
+    fn a1_is_source(&self) -> bool {
+        Mode::of_command(self.command).has(DSTA2)
+    }
+
+    /// A1 and A2.
+    fn windows(&mut self) -> (&mut Window, &mut Window) {
+        if self.a1_is_source() {
+            (&mut self.source, &mut self.target)
+        } else {
+            (&mut self.target, &mut self.source)
+        }
+    }
+
+    /// Works out from the registers all that stays the same through a blit.
+    fn prepare(&mut self) {
+        if self.phase == Phase::Idle {
+            return;
+        }
+        let (command, increment, mask) = (Mode::of_command(self.command), self.a1_increment, self.a2_mask);
+        let (a1, a2) = self.windows();
+        a1.prepare_a1(command, increment);
+        a2.prepare_a2(command, a1, mask);
+        self.mode = command.between(&self.source, &self.target, self.stop_enabled);
+        self.shape.choose(self.mode);
+    }
+}

@@ -1,0 +1,224 @@
+//! An address generator, A1 or A2: a window of pixels in memory, and a pointer that moves through it.
+
+use super::mode::{LONGS, Mode, UPDA1, UPDA1F, UPDA2};
+use crate::bus::map::ADDRESS_MASK;
+
+/// One pixel, in a coordinate.
+pub const ONE: u32 = 1 << 16;
+const WHOLE: u32 = 0xFFFF_0000;
+/// The address generator uses twelve bits of Y.
+pub const LAST_ROW: u32 = 0xFFF;
+
+// The flags register.
+const XADD_SHIFT: u32 = 16;
+const XADD_PHRASE: u32 = 0;
+const XADD_PIXEL: u32 = 1;
+const XADD_ZERO: u32 = 2;
+const MASKED: u32 = 1 << 15;
+const YADD: u32 = 1 << 18;
+const XSIGN: u32 = 1 << 19;
+const YSIGN: u32 = 1 << 20;
+
+/// A position or a movement in 16.16 fixed point. Only A1's have fractions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Point {
+    pub x: u32,
+    pub y: u32,
+}
+
+crate::state::fields!(Point { x, y });
+
+impl Point {
+    const ALL: Self = Self { x: !0, y: !0 };
+
+    /// From a register of whole parts, with Y in its high word.
+    fn of_whole(register: u32) -> Self {
+        Self { x: register << 16, y: register & WHOLE }
+    }
+
+    pub fn whole(self) -> u32 {
+        self.y & WHOLE | self.x >> 16
+    }
+
+    pub fn fraction(self) -> u32 {
+        self.y << 16 | self.x & !WHOLE
+    }
+
+    pub fn set_whole(&mut self, register: u32) {
+        *self = Self { x: register << 16 | self.x & !WHOLE, y: register & WHOLE | self.y & !WHOLE };
+    }
+
+    pub fn set_fraction(&mut self, register: u32) {
+        *self = Self { x: self.x & WHOLE | register & !WHOLE, y: self.y & WHOLE | register >> 16 };
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self { x: self.x.wrapping_add(other.x), y: self.y.wrapping_add(other.y) }
+    }
+
+    #[inline(always)]
+    pub fn and(self, mask: Self) -> Self {
+        Self { x: self.x & mask.x, y: self.y & mask.y }
+    }
+}
+
+/// A1_CLIP: the size of the window, in two 15-bit numbers.
+#[derive(Clone, Copy, Default)]
+pub struct Clip(pub u32);
+
+crate::state::fields!(Clip { 0 });
+
+impl Clip {
+    #[inline(always)]
+    pub fn width(self) -> u32 {
+        self.0 & 0x7FFF
+    }
+
+    /// A negative coordinate is outside too, being a large one here.
+    #[inline(always)]
+    pub fn excludes(self, point: Point) -> bool {
+        point.x >> 16 >= self.width() || point.y >> 16 >= self.0 >> 16 & 0x7FFF
+    }
+}
+
+/// How a window's pixels lie in memory.
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    pub base: u32,
+    /// Four times the width in pixels, as the smallest widths have quarters.
+    quarters_across: u32,
+    depth: u32,
+    /// The bytes left free after each phrase.
+    pub gap: u32,
+    /// The bytes from a phrase of pixels to its Z values.
+    pub z_offset: u32,
+}
+
+impl Layout {
+    #[inline(always)]
+    fn new(base: u32, flags: u32) -> Self {
+        let (mantissa, exponent, depth) = (4 | flags >> 9 & 3, flags >> 11 & 15, flags >> 3 & 7);
+        Self {
+            base: base & ADDRESS_MASK & !7,
+            quarters_across: if exponent < 12 { mantissa << exponent } else { 0 },
+            // Depths 6 and 7 are addressed as 4 and 5. That the data path takes them so too is a guess.
+            depth: if depth > LONGS { depth - 2 } else { depth },
+            gap: [0, 8, 24, 16][flags as usize & 3],
+            // The manual gives this field three bits, but only two are wired.
+            z_offset: (flags >> 6 & 3) * 8,
+        }
+    }
+
+    /// The bits before a pixel, leaving the gaps out.
+    #[inline(always)]
+    pub fn bits_before(&self, point: Point) -> u32 {
+        let quarters_above = (point.y >> 16 & LAST_ROW) * self.quarters_across;
+        (quarters_above / 4 + (point.x >> 16)) << self.depth
+    }
+
+    /// The bytes from the base to a pixel.
+    #[inline(always)]
+    pub fn offset(&self, point: Point) -> u32 {
+        let bytes = self.bits_before(point) >> 3;
+        bytes + (bytes >> 3) * self.gap
+    }
+
+    #[inline(always)]
+    pub fn address(&self, point: Point) -> u32 {
+        (self.base + self.offset(point)) & ADDRESS_MASK
+    }
+
+    #[inline(always)]
+    pub fn z_address(&self, pixel_address: u32) -> u32 {
+        (pixel_address + self.z_offset) & ADDRESS_MASK
+    }
+}
+
+/// An addition to a pointer, and the bits that are kept of the sum.
+#[derive(Clone, Copy, Default)]
+pub struct Movement {
+    pub by: Point,
+    pub keep: Point,
+}
+
+impl Movement {
+    #[inline(always)]
+    pub fn after(self, point: Point) -> Point {
+        point.plus(self.by).and(self.keep)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Window {
+    pub base: u32,
+    pub flags: u32,
+    pub pointer: Point,
+    pub step: Point,
+
+    // Derived when a blit starts.
+    pub layout: Layout,
+    pub each_step: Movement,
+    pub each_row: Movement,
+    /// Each step moves on to the very next pixel or phrase of the row.
+    pub scans: bool,
+}
+
+crate::state::fields!(Window { base, flags, pointer, step });
+
+impl Window {
+    fn x_mode(&self) -> u32 {
+        self.flags >> XADD_SHIFT & 3
+    }
+
+    pub fn by_phrases(&self) -> bool {
+        self.x_mode() == XADD_PHRASE
+    }
+
+    pub fn depth(&self) -> u32 {
+        self.layout.depth
+    }
+
+    /// The bits of A2's pointer that A2_MASK lets through.
+    pub fn mask(&self, a2_mask: u32) -> Point {
+        if self.flags & MASKED != 0 { Point::of_whole(a2_mask) } else { Point::ALL }
+    }
+
+    #[inline(always)]
+    pub fn prepare_a1(&mut self, command: Mode, increment: Point) {
+        // UPDA1F goes on to add the whole part, with or without UPDA1.
+        let row_step = if command.has(UPDA1F) { self.step } else { self.whole_step(command.has(UPDA1)) };
+        self.prepare(self.flags, increment, row_step, Point::ALL);
+    }
+
+    /// A2 has no increment. Asked to add one, its adder gets A1_STEP.
+    #[inline(always)]
+    pub fn prepare_a2(&mut self, command: Mode, a1: &Self, a2_mask: u32) {
+        self.prepare(a1.flags, a1.whole_step(true), self.whole_step(command.has(UPDA2)), self.mask(a2_mask));
+    }
+
+    fn whole_step(&self, wanted: bool) -> Point {
+        Point::of_whole(if wanted { self.step.whole() } else { 0 })
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, a1_flags: u32, increment: Point, row_step: Point, mask: Point) {
+        self.layout = Layout::new(self.base, self.flags);
+        self.pointer = self.pointer.and(mask);
+        self.each_row = Movement { by: row_step, keep: mask };
+
+        // A1's bit decides for both whether Y moves, but each needs its own to go up (Tom bug 11).
+        let down = if a1_flags & YADD != 0 { ONE } else { 0 };
+        let y = if self.flags & (YADD | YSIGN) == YADD | YSIGN { down.wrapping_neg() } else { down };
+        let unit = if self.by_phrases() { ONE << 6 >> self.depth() } else { ONE };
+        let by = match self.x_mode() {
+            XADD_PIXEL if self.flags & XSIGN != 0 => Point { x: ONE.wrapping_neg(), y },
+            XADD_PHRASE | XADD_PIXEL => Point { x: unit, y },
+            XADD_ZERO => Point { x: 0, y },
+            _ => increment,
+        };
+        // Moving by a phrase also rounds down to a phrase's start.
+        self.each_step = Movement { by, keep: Point { x: mask.x & !(unit - ONE), y: mask.y } };
+        self.scans = by == Point { x: unit, y: 0 } && mask == Point::ALL;
+    }
+}
