@@ -35,20 +35,20 @@ const GREEN: [[u8; 16]; 8] = [
     [  0,  32,  65,  98, 131, 164, 197, 230, 255, 255, 255, 255, 255, 255, 255, 255],
 ];
 
-/// Every CRY word, converted. One look-up a pixel is quicker than three multiplications.
-static CRY: [u32; 1 << 16] = {
-    let mut table = [0; 1 << 16];
-    let mut word = 0;
-    while word < table.len() {
-        let (row, column, intensity) = (word >> 12, word >> 8 & 15, word as u32 & 0xFF);
-        let red = RED[row][column] as u32 * intensity;
-        let green = GREEN[if row < 8 { row } else { 15 - row }][column] as u32 * intensity;
-        let blue = RED[15 - row][column] as u32 * intensity;
-        table[word] = (red >> 8) << 16 | (green >> 8) << 8 | blue >> 8;
-        word += 1;
+/// Every word, converted: one look-up a pixel is quicker than three multiplications.
+static CRY: [u32; 1 << 16] = table(false);
+static MIXED: [u32; 1 << 16] = table(true);
+
+const fn table(mixed: bool) -> [u32; 1 << 16] {
+    let mut table = [0; _];
+    let mut index = 0;
+    while index < table.len() {
+        let word = index as u16;
+        table[index] = if mixed && word & 1 != 0 { rgb16(word & !1) } else { cry(word) };
+        index += 1;
     }
     table
-};
+}
 
 /// How the pixel generator reads a line buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,27 +76,27 @@ impl Encoding {
             to.iter_mut().zip(from).for_each(|(pixel, &value)| *pixel = convert(value));
         }
         match self {
-            Self::Cry => each(words, pixels, cry),
+            Self::Cry => each(words, pixels, |word| CRY[usize::from(word)]),
             Self::Rgb16 => each(words, pixels, rgb16),
-            Self::Mixed => each(words, pixels, mixed),
+            Self::Mixed => each(words, pixels, |word| MIXED[usize::from(word)]),
             Self::Rgb24 => each(words.as_chunks().0, pixels, rgb24),
             Self::Direct => each(words.as_chunks().0, pixels, direct),
         }
     }
 }
 
-fn cry(word: u16) -> u32 {
-    CRY[usize::from(word)]
+const fn cry(word: u16) -> u32 {
+    let (row, column, intensity) = (word as usize >> 12, word as usize >> 8 & 15, word as u32 & 0xFF);
+    let red = RED[row][column] as u32 * intensity;
+    let green = GREEN[if row < 8 { row } else { 15 - row }][column] as u32 * intensity;
+    let blue = RED[15 - row][column] as u32 * intensity;
+    (red >> 8) << 16 | (green >> 8) << 8 | blue >> 8
 }
 
 /// Five bits of red, five of blue and six of green. The bits below them are zero, so white is not quite full.
-fn rgb16(word: u16) -> u32 {
-    let word = u32::from(word);
+const fn rgb16(word: u16) -> u32 {
+    let word = word as u32;
     (word & 0xF800) << 8 | (word & 0x3F) << 10 | (word & 0x7C0) >> 3
-}
-
-fn mixed(word: u16) -> u32 {
-    std::hint::select_unpredictable(word & 1 == 0, cry(word), rgb16(word & !1))
 }
 
 /// Green and red, then a spare byte and blue. The border registers have this layout too.

@@ -33,7 +33,6 @@ pub struct Bitmap {
 /// How a pixel's value changes a word of the line buffer.
 #[derive(Clone, Copy)]
 pub struct Ink {
-    pub indexed: bool,
     /// The bits of a look-up address that a pixel is too small to supply.
     pub palette: u8,
     pub transparent: bool,
@@ -42,10 +41,17 @@ pub struct Ink {
 
 impl Ink {
     #[inline(always)]
-    pub fn apply(self, word: u16, value: u16, clut: &Clut) -> u16 {
-        let colour = if self.indexed { clut[usize::from(self.palette | value as u8)] } else { value };
+    pub fn look_up(self, value: u8, clut: &Clut) -> u16 {
+        clut[usize::from(self.palette | value)]
+    }
+
+    /// What `word` becomes under a pixel with this value, which stands for this colour.
+    #[inline(always)]
+    pub fn apply(self, word: u16, value: u16, colour: u16) -> u16 {
         let colour = if self.add { colour::add_offsets(word, colour) } else { colour };
-        std::hint::select_unpredictable(self.transparent && value == 0, word, colour)
+        // A mask, because a branch here is unpredictable and keeps loops from being vectorised.
+        let hole = u16::from(self.transparent && value == 0).wrapping_neg();
+        word & hole | colour & !hole
     }
 }
 
@@ -84,7 +90,6 @@ impl Bitmap {
             reflect: REFLECT.is_set(second),
             release: RELEASE.is_set(second),
             ink: Ink {
-                indexed: depth < DEPTH_16,
                 palette: (INDEX.of(second) << 1 >> pixel_bits << pixel_bits) as u8,
                 transparent: TRANS.is_set(second) && DEPTH.of(second) < DEPTH_24,
                 add: RMW.is_set(second),
@@ -133,10 +138,11 @@ impl Bitmap {
             for pixel in if number == 0 { self.first_pixel } else { 0 }..self.pixels_per_phrase() {
                 let shift = if high_first { 64 - bits * (pixel + 1) } else { bits * pixel };
                 let value = (phrase >> shift & ((1 << bits) - 1)) as u16;
+                let colour = if self.depth < DEPTH_16 { self.ink.look_up(value as u8, clut) } else { value };
                 owed += self.hscale;
                 while owed >= ONE {
                     if let Some(word) = usize::try_from(x).ok().and_then(|x| line.get_mut(x)) {
-                        *word = self.ink.apply(*word, value, clut);
+                        *word = self.ink.apply(*word, value, colour);
                     }
                     x += if self.reflect { -1 } else { 1 };
                     owed -= ONE;

@@ -51,12 +51,12 @@ impl Pace {
         let phrases = (bitmap.phrases_for(extent.pixels) + 1).min(bitmap.phrases);
         // A tick writes a pair of pixels, or takes one scaled pixel or writes one; adding takes two.
         let steps = if bitmap.scaled { extent.pixels.max(extent.words) } else { extent.words.div_ceil(2) };
-        let writing = Tick::from(steps) << u32::from(bitmap.ink.add);
+        let writing = steps << u32::from(bitmap.ink.add);
 
         let (first, last) = (bitmap.address(0), bitmap.address(phrases - 1));
         self.transfer(first, false);
         let fetch = self.timing.transfer(&mut self.open_row, first, 8, false);
-        let per_phrase = Tick::from((steps << u32::from(bitmap.ink.add)) / phrases);
+        let per_phrase = Tick::from(writing / phrases);
         // Unless the pixel machine has fallen idle, a fetch is asked for only in the tick after the one
         // before arrives. So 16-bit phrases come every three ticks, not two (Tom bug 1).
         let fetching = if per_phrase >= fetch { fetch + 1 } else { fetch };
@@ -69,7 +69,7 @@ impl Pace {
         }
 
         let later = Tick::from(phrases - 1);
-        self.drawn = self.now + 2 + delay + writing.max(later * period + per_phrase);
+        self.drawn = self.now + 2 + delay + Tick::from(writing).max(later * period + per_phrase);
         self.releasing = bitmap.release;
         // The second phrase is fetched at once, and each later one when there is room for it.
         if later > 0 {

@@ -8,6 +8,8 @@ mod registers;
 mod schedule;
 mod screen;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub use screen::Screen;
 
