@@ -1,1 +1,14 @@
-//! Test programs.
+//! Onca's demo and test programs, as source. Each judges itself; `docs/test-roms.md` says how.
+
+mod cartridge;
+mod programs;
+mod verdict;
+
+pub use cartridge::Cartridge;
+pub use programs::{DEMO, PROGRAMS, Program};
+pub use verdict::{Failure, Verdict};
+
+/// The built-in demo, as a cartridge image.
+pub fn demo() -> Vec<u8> {
+    DEMO.build().expect("the demo's source is part of this crate, and its tests assemble it").image
+}

@@ -1,0 +1,85 @@
+//! The list of programs, and how one is built and run.
+
+use onca_core::{Buttons, Jaguar, Options};
+
+use crate::Verdict;
+use crate::cartridge::{Cartridge, ENTRY};
+
+/// A program that has not finished by now has failed.
+const FRAME_LIMIT: u32 = 180;
+
+macro_rules! sources {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../programs/", $path)))),*]
+    };
+}
+
+/// The files that programs include.
+const INCLUDES: &[(&str, &str)] = sources![
+    "lib/jaguar.inc",
+    "lib/pad.s",
+    "lib/risc.inc",
+    "lib/start.s",
+    "lib/video.s",
+    "demo/display.s",
+    "demo/lettering.s",
+    "demo/logo.s",
+    "demo/raster.s",
+    "demo/render.s",
+    "demo/scenery.s",
+    "demo/shapes.s",
+    "demo/sine.s",
+    "demo/song.s",
+    "demo/synth.s",
+];
+
+macro_rules! program {
+    ($name:literal, $path:literal) => {
+        Program { name: $name, path: $path, source: include_str!(concat!("../programs/", $path)) }
+    };
+}
+
+pub const DEMO: Program = program!("demo", "demo/main.s");
+
+pub const PROGRAMS: &[Program] = &[DEMO];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Program {
+    pub name: &'static str,
+    pub path: &'static str,
+    pub source: &'static str,
+}
+
+impl Program {
+    pub fn build(&self) -> Result<Cartridge, onca_asm::Error> {
+        let files = || INCLUDES.iter().copied().chain([(self.path, self.source)]);
+        let read = |wanted: &str| files().find(|(path, _)| *path == wanted).map(|(_, text)| text.to_owned());
+        onca_asm::assemble(self.path, ENTRY, &read).map(Cartridge::new)
+    }
+}
+
+impl Cartridge {
+    /// Runs until the verdict is in, and says how many frames that took.
+    pub fn run(&self, options: Options) -> (Verdict, u32) {
+        let mut jaguar = Jaguar::new(self.content(), options);
+        let mut frames = 0;
+        loop {
+            self.press_asked_buttons(&mut jaguar);
+            jaguar.run_frame();
+            frames += 1;
+            let verdict = Verdict::read(self, jaguar.ram());
+            if verdict.done || frames == FRAME_LIMIT {
+                return (verdict, frames);
+            }
+        }
+    }
+
+    /// A program with a `pad_request` has two longs there, of the buttons that it wants held on each pad.
+    pub fn press_asked_buttons(&self, jaguar: &mut Jaguar) {
+        let Some(request) = self.assembly.symbol("pad_request") else { return };
+        for port in 0..2 {
+            let (longs, _) = jaguar.ram()[request as usize..].as_chunks();
+            jaguar.set_pad(port, Buttons::from_bits_truncate(u32::from_be_bytes(longs[port])));
+        }
+    }
+}
