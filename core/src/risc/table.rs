@@ -169,6 +169,12 @@ macro_rules! instructions {
             $($op),*
         }
 
+        /// Calls a macro with the name of every [`Op`].
+        macro_rules! with_ops {
+            ($then:ident) => { $then!($($op)*) };
+        }
+        pub(super) use with_ops;
+
         pub const DEFINITIONS: &[Definition] = {
             use {Address::*, Form::*, uses::*, self::Quick::{Count, Negated, Signed, Unsigned}};
             const BOTH: Option<Unit> = None;

@@ -1,0 +1,117 @@
+//! Results that take long, or an unknown time: a quotient, and up to two loads from beyond the gateway.
+//!
+//! A result goes into its register only when an instruction next touches that register. One that reads it
+//! waits; one that only writes it does not, and may be overwritten (Tom bug 13).
+
+use super::Served;
+use super::decode::OTHER_BANK;
+use crate::clock::Tick;
+use crate::state::fields;
+
+/// From a DIV until its quotient can be read.
+const DIVIDE_LATENCY: Tick = 17;
+const QUOTIENT: usize = 2;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Late {
+    pending: bool,
+    register: u8,
+    value: u32,
+    ready: Tick,
+}
+
+fields!(Late { pending, register, value, ready });
+
+#[derive(Clone, Default, PartialEq)]
+pub struct LateResults {
+    /// A bit for each register that has a result pending, as [`super::decode::Instruction::touches`].
+    pub registers: u32,
+    /// Two loads, then the quotient.
+    results: [Late; 3],
+    /// Nobody knows in time where a load or store will go, so local ones wait for the gateway too.
+    pub next_load: Tick,
+    /// A store also waits for the data of every load.
+    pub next_store: Tick,
+}
+
+fields!(LateResults { registers, results, next_load, next_store });
+
+impl LateResults {
+    /// Waits for the results that `awaits` names, and delivers all that have come. Returns the new time.
+    #[inline]
+    pub fn settle(&mut self, registers: &mut [u32; 64], awaits: [u8; 2], mut now: Tick) -> Tick {
+        for result in &self.results {
+            if result.pending && awaits.contains(&result.register) {
+                now = now.max(result.ready);
+            }
+        }
+        self.registers = 0;
+        for result in self.results.iter_mut().filter(|result| result.pending) {
+            // No instruction writes, and no indexed store reads, sooner than a tick after it runs.
+            if result.ready <= now + 1 {
+                registers[usize::from(result.register & 63)] = result.value;
+                result.pending = false;
+            } else {
+                self.registers |= 1 << (result.register & 31);
+            }
+        }
+        now
+    }
+
+    #[inline]
+    pub fn load(&mut self, registers: &mut [u32; 64], register: u8, value: u32, served: Served) {
+        let [first, second, _] = &mut self.results;
+        // `next_load` has seen to it that the older of two pending loads is done.
+        let use_second = first.pending && (!second.pending || second.ready < first.ready);
+        let (slot, other) = if use_second { (second, first) } else { (first, second) };
+        if slot.pending {
+            registers[usize::from(slot.register & 63)] = slot.value;
+        }
+        other.pending &= other.register != register;
+        *slot = Late { pending: true, register, value, ready: served.data_ready };
+        self.registers |= 1 << (register & 31);
+        self.next_load = served.gateway_free.max(if other.pending { other.ready } else { 0 });
+        self.next_store = served.data_ready;
+    }
+
+    #[inline]
+    pub fn stored(&mut self, served: Served) {
+        (self.next_load, self.next_store) = (served.gateway_free, served.gateway_free);
+    }
+
+    /// When a DIV that is ready at `now` starts, and whether that is the very tick in which the last quotient
+    /// lands. Only one that reads that quotient can start then: any other clashes with it for a port.
+    #[inline]
+    pub fn divider_start(&self, now: Tick, awaits: [u8; 2]) -> (Tick, bool) {
+        let last = &self.results[QUOTIENT];
+        match now > last.ready || last.ready == 0 {
+            true => (now, false),
+            false if awaits.contains(&last.register) => (last.ready, true),
+            false => (last.ready + 1, false),
+        }
+    }
+
+    #[inline]
+    pub fn divide(&mut self, registers: &mut [u32; 64], register: u8, value: u32, now: Tick) {
+        let slot = &mut self.results[QUOTIENT];
+        if slot.pending {
+            registers[usize::from(slot.register & 63)] = slot.value;
+        }
+        *slot = Late { pending: true, register, value, ready: now + DIVIDE_LATENCY };
+        self.registers |= 1 << (register & 31);
+    }
+
+    pub fn swap_banks(&mut self) {
+        self.results.iter_mut().for_each(|result| result.register ^= OTHER_BANK);
+    }
+
+    pub fn times(&self) -> [Tick; 5] {
+        let [a, b, c] = &self.results;
+        [a.ready, b.ready, c.ready, self.next_load, self.next_store]
+    }
+
+    pub fn set_times(&mut self, times: [Tick; 5]) {
+        let [a, b, c] = &mut self.results;
+        [a.ready, b.ready, c.ready, self.next_load, self.next_store] = times;
+    }
+}

@@ -1,0 +1,155 @@
+//! Loads, stores and fetches: to local RAM, to the registers on the local bus, or through the gateway.
+//!
+//! Each takes the time at which its instruction could run and returns the time at which it did, or `None` if
+//! the processor is kept off the bus and must try again.
+
+use super::control::FLAGS;
+use super::decode::Instruction;
+use super::pipeline::{INDEXING, MEMORY_LATENCY};
+use super::{Delayed, Fetched, Host, Request, Unit};
+use crate::bus::map::ADDRESS_MASK;
+use crate::clock::Tick;
+
+pub const PC_MASK: u32 = ADDRESS_MASK & !1;
+
+/// The prefetch queue asks for the next long while it still holds instructions for this many ticks.
+const PREFETCH_LEAD: Tick = 2;
+
+/// One load or store.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub address: u32,
+    /// The local bus ignores this, and always moves a long.
+    pub bytes: u32,
+    pub indexed: bool,
+}
+
+impl Access {
+    fn request(self, now: Tick) -> Request {
+        let now = now + if self.indexed { INDEXING.into() } else { 0 };
+        Request { now, address: self.address & ADDRESS_MASK, bytes: self.bytes }
+    }
+}
+
+#[inline(always)]
+pub fn load<H: Host>(host: &mut H, instruction: &Instruction, access: Access, now: Tick) -> Option<Tick> {
+    let risc = host.risc();
+    let now = now.max(risc.core.late.next_load);
+    match H::UNIT.ram_offset(access.address) {
+        Some(offset) => risc.core.registers[usize::from(instruction.target & 63)] = risc.ram.long(offset),
+        None => load_far(host, instruction, access.request(now))?,
+    }
+    Some(now)
+}
+
+#[inline(never)]
+fn load_far<H: Host>(host: &mut H, instruction: &Instruction, mut request: Request) -> Option<()> {
+    host.risc().pc = instruction.address;
+    if H::UNIT.is_local(request.address) {
+        let value = match request.address & !3 {
+            address if address == H::UNIT.registers() + FLAGS => host.risc().read_register(FLAGS),
+            address => host.load_local(request.now, address),
+        };
+        host.risc().core.registers[usize::from(instruction.target & 63)] = value;
+        return Some(());
+    }
+    // On the chip an unaligned load returns some bytes that were left on the bus. Rounding down is a guess.
+    request.address &= !(request.bytes - 1);
+    let (phrase, served) = host.load(request)?;
+    let value = (phrase << (8 * (request.address & 7)) >> (64 - 8 * request.bytes)) as u32;
+    let core = &mut host.risc().core;
+    // Every load from outside changes the high long (Tom bug 16).
+    core.high_data = (phrase >> 32) as u32;
+    core.late.load(&mut core.registers, instruction.target, value, served);
+    Some(())
+}
+
+/// `from` is the address of the instruction.
+#[inline(always)]
+pub fn store<H: Host>(host: &mut H, from: u32, access: Access, value: u32, now: Tick) -> Option<Tick> {
+    let risc = host.risc();
+    match H::UNIT.ram_offset(access.address) {
+        Some(offset) if !risc.ram.is_marked(offset) => {
+            risc.core.stores = risc.core.stores.wrapping_add(u32::from(risc.ram.long(offset) != value));
+            risc.ram.write_unmarked(offset, value);
+        }
+        _ => store_far(host, from, access.request(now), value)?,
+    }
+    Some(now)
+}
+
+#[inline(never)]
+fn store_far<H: Host>(host: &mut H, from: u32, request: Request, value: u32) -> Option<()> {
+    let Request { now, address, bytes } = request;
+    let risc = host.risc();
+    risc.pc = from;
+    if let Some(offset) = H::UNIT.ram_offset(address) {
+        if risc.ram.long(offset) == value {
+            return Some(());
+        }
+        let watchers = risc.ram.take_watchers(offset);
+        if watchers != 0 {
+            host.warn(now, watchers);
+        }
+        host.risc().write_ram(offset, value);
+    } else if address & !3 == H::UNIT.registers() + FLAGS {
+        risc.flags_store = Some(Delayed { value, time: now + Tick::from(MEMORY_LATENCY) });
+        risc.alert();
+    } else if H::UNIT.is_local(address) {
+        host.store_local(now, address & !3, value);
+    } else {
+        // The data is repeated across the bus, so an unaligned store fills each byte from the lane that an
+        // aligned one would use.
+        let phrase = match bytes {
+            1 => u64::from(value as u8) * 0x0101_0101_0101_0101,
+            2 => u64::from(value as u16) * 0x0001_0001_0001_0001,
+            4 => u64::from(value) * 0x0000_0001_0000_0001,
+            _ => u64::from(risc.core.high_data) << 32 | u64::from(value),
+        };
+        let served = match H::UNIT {
+            Unit::Dsp if bytes == 4 && address & 3 != 0 => store_halves(host, request, value),
+            _ => host.store(request, phrase),
+        }?;
+        host.risc().core.late.stored(served);
+    }
+    let core = &mut host.risc().core;
+    core.stores = core.stores.wrapping_add(1);
+    Some(())
+}
+
+/// Jerry's bus is 16 bits wide, and it sets address bit 1 for a long's second word (JMEM.NET).
+#[cold]
+fn store_halves<H: Host>(host: &mut H, request: Request, value: u32) -> Option<super::Served> {
+    let mut half = |address: u32, word: u16| {
+        host.store(Request { address, bytes: 2, ..request }, u64::from(word) * 0x0001_0001_0001_0001)
+    };
+    half(request.address, (value >> 16) as u16)?;
+    half(request.address | 2, value as u16)
+}
+
+/// A word of the instruction stream.
+#[inline(always)]
+pub fn fetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<(u16, Tick)> {
+    match H::UNIT.ram_offset(address) {
+        Some(offset) => Some((host.risc().ram.word(offset), now)),
+        None => fetch_far(host, address & PC_MASK, now),
+    }
+}
+
+#[inline(never)]
+fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<(u16, Tick)> {
+    let address = word_address & !3;
+    let long = match host.risc().fetched {
+        Some(fetched) if fetched.address == address => fetched.long,
+        _ if H::UNIT.is_local(address) => host.load_local(now, address),
+        last => {
+            let lead = if last.is_some() { PREFETCH_LEAD } else { 0 };
+            let (phrase, served) = host.load(Request { now: now.saturating_sub(lead), address, bytes: 4 })?;
+            let long = (phrase >> (32 - 8 * (address & 4))) as u32;
+            now = now.max(served.data_ready);
+            host.risc().fetched = Some(Fetched { address, long });
+            long
+        }
+    };
+    Some(((long >> (16 - 8 * (word_address & 2))) as u16, now))
+}
