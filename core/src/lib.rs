@@ -6,6 +6,7 @@ pub mod cart;
 pub mod cheats;
 pub mod clock;
 pub mod content;
+pub mod debug;
 pub mod io;
 pub mod jerry;
 pub mod m68k;

@@ -117,7 +117,8 @@ pub fn divide(dividend: u64, divisor: u32) -> (u32, u32) {
     if (dividend >> 32) as u32 >= divisor {
         return divide_serially(dividend, divisor, 0, 32);
     }
-    let (quotient, remainder) = ((dividend / u64::from(divisor)) as u32, (dividend % u64::from(divisor)) as u32);
+    let (quotient, remainder) =
+        ((dividend / u64::from(divisor)) as u32, (dividend % u64::from(divisor)) as u32);
     (quotient, if quotient & 1 != 0 { remainder } else { remainder.wrapping_sub(divisor) })
 }
 

@@ -76,8 +76,9 @@ impl Blocks {
         }
         let block = offset + usize::from(risc.pipeline != Pipeline::EMPTY);
         let Block { start, generation, decoded_at, .. } = self.blocks[block];
-        let usable =
-            generation != 0 && self.pipelines[start as usize] == risc.pipeline && self.is_current(unit, risc, block);
+        let usable = generation != 0
+            && self.pipelines[start as usize] == risc.pipeline
+            && self.is_current(unit, risc, block);
         if !usable {
             if generation != 0 && risc.clock.abs_diff(decoded_at) < SETTLING {
                 return None;
@@ -94,7 +95,8 @@ impl Blocks {
         if block.generation != risc.ram.generation {
             let offset = |instruction: &Instruction| (instruction.address - unit.ram()) as usize;
             // The spare is checked too, if it is all that the block has: it may have become decodable.
-            let instructions = &self.instructions[block.start as usize..block.end.max(block.start + 1) as usize];
+            let instructions =
+                &self.instructions[block.start as usize..block.end.max(block.start + 1) as usize];
             if instructions.iter().any(|instruction| risc.ram.word(offset(instruction)) != instruction.word) {
                 return false;
             }
@@ -111,7 +113,9 @@ impl Blocks {
             self.instructions.clear();
             self.pipelines.clear();
         }
-        let at = |address: u32| Instruction::decode(unit, risc.ram.word(address.wrapping_sub(unit.ram()) as usize), address);
+        let at = |address: u32| {
+            Instruction::decode(unit, risc.ram.word(address.wrapping_sub(unit.ram()) as usize), address)
+        };
         let is_inside = |instruction: &Instruction| instruction.next() <= unit.ram() + unit.ram_size();
         let start = self.instructions.len();
         let (mut next, mut pipeline) = (at(risc.pc), risc.pipeline);
@@ -143,7 +147,6 @@ impl Blocks {
     fn run_from<H: Host>(&mut self, host: &mut H, mut block: usize, mut at: usize) {
         let mut now = host.risc().clock;
         let mut lap = None;
-        host.risc().fetched = None;
         loop {
             let mut end = self.blocks[block].end as usize;
             let (mut branch, mut blocked) = (None, false);
@@ -196,7 +199,13 @@ impl Blocks {
     }
 
     #[inline(never)]
-    fn look_for_idling<H: Host>(&mut self, host: &mut H, lap: &mut Option<Lap>, pc: u32, mut now: Tick) -> Tick {
+    fn look_for_idling<H: Host>(
+        &mut self,
+        host: &mut H,
+        lap: &mut Option<Lap>,
+        pc: u32,
+        mut now: Tick,
+    ) -> Tick {
         let Some(open) = lap else {
             *lap = Some(Lap::begin(host, pc, now));
             return now;
@@ -204,7 +213,9 @@ impl Blocks {
         let head = &mut self.blocks[(open.pc - H::UNIT.ram()) as usize];
         match open.pass(host, pc, now) {
             Verdict::Open => return now,
-            Verdict::Busy => (head.wait, head.patience) = (head.patience, (2 * head.patience + 1).min(MOST_PATIENCE)),
+            Verdict::Busy => {
+                (head.wait, head.patience) = (head.patience, (2 * head.patience + 1).min(MOST_PATIENCE))
+            }
             Verdict::Idle(later) => (now, head.patience) = (later, 0),
         }
         *lap = None;

@@ -57,13 +57,31 @@ pub struct Control {
 }
 
 fields!(Control {
-    go, single_step, paused, bus_hog, imask, regpage, dma, enables, latches, start, matrix_width,
-    matrix_by_column, fractions, modulo,
+    go,
+    single_step,
+    paused,
+    bus_hog,
+    imask,
+    regpage,
+    dma,
+    enables,
+    latches,
+    start,
+    matrix_width,
+    matrix_by_column,
+    fractions,
+    modulo,
 });
 
 impl Risc {
     pub fn is_running(&self) -> bool {
         self.control.go && !self.control.paused
+    }
+
+    /// Stopped, with nothing that time alone could change.
+    #[inline]
+    pub fn is_dormant(&self) -> bool {
+        !self.is_running() && self.listening() == 0 && self.flags_store.is_none()
     }
 
     /// Whether loads and stores outrank the object processor and a 68000 under interrupt.
@@ -122,7 +140,9 @@ impl Risc {
         let control = &mut self.control;
         match (offset, self.unit) {
             (FLAGS, _) => self.write_flags(value),
-            (MTXC, _) => (control.matrix_width, control.matrix_by_column) = (value as u8 & 15, value & 16 != 0),
+            (MTXC, _) => {
+                (control.matrix_width, control.matrix_by_column) = (value as u8 & 15, value & 16 != 0)
+            }
             (MTXA, _) => self.core.matrix_address = value,
             (PC, _) if !control.go => control.start = Some(value & PC_MASK),
             (CTRL, _) => self.write_control(value, now),

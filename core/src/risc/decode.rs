@@ -33,7 +33,9 @@ impl Instruction {
         let source = match form {
             Form::Quick(quick) => quick.value(first) as u8,
             Form::Relative => Quick::Signed.value(first) as u8,
-            Form::Load(Address::Offset(_)) | Form::Store(Address::Offset(_)) => Quick::Count.value(first) as u8,
+            Form::Load(Address::Offset(_)) | Form::Store(Address::Offset(_)) => {
+                Quick::Count.value(first) as u8
+            }
             _ if op == Op::Movefa => first + OTHER_BANK,
             _ => first,
         };

@@ -40,7 +40,11 @@ pub fn execute<H: Host>(host: &mut H, instruction: &Instruction, now: &mut Tick)
 }
 
 #[inline(always)]
-fn perform<H: Host, const OP: usize>(host: &mut H, instruction: &Instruction, now: &mut Tick) -> Option<Flow> {
+fn perform<H: Host, const OP: usize>(
+    host: &mut H,
+    instruction: &Instruction,
+    now: &mut Tick,
+) -> Option<Flow> {
     let (op, form, uses) = const {
         let definition = &super::table::DEFINITIONS[OP];
         (definition.op, definition.form, definition.uses)
@@ -124,9 +128,8 @@ fn compute(risc: &mut Risc, op: Op, source: u32, target: u32) -> (u32, bool) {
     let core = &mut risc.core;
     let logic = |result: u32, operand: u32| (result, alu::adder_carry(target, operand));
     let shift = |result: u32, right: u32| (result, alu::shifter_carry(target, right as i32));
-    let modulo = |(result, carry): (u32, bool)| {
-        (result & !risc.control.modulo | target & risc.control.modulo, carry)
-    };
+    let modulo =
+        |(result, carry): (u32, bool)| (result & !risc.control.modulo | target & risc.control.modulo, carry);
     let bit = 1 << (source & 31);
     let top_bit = target >> 31 != 0;
     match op {

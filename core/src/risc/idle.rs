@@ -1,5 +1,6 @@
 //! Skips whole laps of a loop that comes back to the same state, and reads nothing that can change.
 
+use super::pipeline::INDEXING;
 use super::{Core, Host};
 use crate::clock::Tick;
 
@@ -25,7 +26,7 @@ pub enum Verdict {
 impl Lap {
     /// The pipeline must be empty, as it is at a jump's target.
     pub fn begin<H: Host>(host: &mut H, pc: u32, now: Tick) -> Self {
-        host.lap();
+        host.start_lap();
         Self { pc, time: now, jumps: 0, core: host.risc().core.clone() }
     }
 
@@ -42,18 +43,18 @@ impl Lap {
         // Each time that the processor holds has moved on with the lap, or was already past when it began.
         let period = now - self.time;
         let (before, after) = (self.core.late.times(), core.late.times());
-        let in_step = |(before, after): (Tick, Tick)| after == before + period || after == before && before < self.time;
+        let in_step =
+            |(before, after): (Tick, Tick)| after == before + period || after == before && before < self.time;
         self.core.late.set_times(after);
         if self.core != *core || !before.into_iter().zip(after).all(in_step) {
             return Verdict::Busy;
         }
-        let until = host.lap().min(host.risc().deadline);
-        if until < now {
-            return if host.risc().deadline < now { Verdict::Open } else { Verdict::Busy };
-        }
-        let laps = (until - now) / period;
-        host.repeat_lap(laps);
+        let deadline = host.risc().deadline;
+        // An indexed load in the delay slot can read a little after the lap's end.
+        let laps = host.skip_laps(|steady| {
+            steady.saturating_sub(INDEXING.into()).min(deadline).saturating_sub(now) / period
+        });
         host.risc().core.late.set_times(std::array::from_fn(|i| after[i] + laps * (after[i] - before[i])));
-        Verdict::Idle(now + laps * period)
+        if laps == 0 && now + period <= deadline { Verdict::Busy } else { Verdict::Idle(now + laps * period) }
     }
 }

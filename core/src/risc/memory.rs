@@ -141,7 +141,10 @@ fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<
     let address = word_address & !3;
     let long = match host.risc().fetched {
         Some(fetched) if fetched.address == address => fetched.long,
-        _ if H::UNIT.is_local(address) => host.load_local(now, address),
+        _ if H::UNIT.is_local(address) => {
+            host.risc().fetched = None;
+            host.load_local(now, address)
+        }
         last => {
             let lead = if last.is_some() { PREFETCH_LEAD } else { 0 };
             let (phrase, served) = host.load(Request { now: now.saturating_sub(lead), address, bytes: 4 })?;

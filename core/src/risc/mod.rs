@@ -113,10 +113,11 @@ pub(crate) trait Host {
     /// The processor is about to change a long of its RAM that `watchers` have read.
     fn warn(&mut self, now: Tick, watchers: u8);
 
-    /// As [`crate::bus::CpuBus::lap`].
-    fn lap(&mut self) -> Tick;
-    /// Charges the others for the bus traffic of the lap just ended, `times` more.
-    fn repeat_lap(&mut self, times: u64);
+    /// Starts a lap of what may be an idle loop.
+    fn start_lap(&mut self);
+    /// Ends it. `laps` is given the answer of [`crate::bus::CpuBus::lap`], and says how many more to skip; the
+    /// other masters are charged for their traffic.
+    fn skip_laps(&mut self, laps: impl FnOnce(Tick) -> u64) -> u64;
 }
 
 /// Everything that an instruction can change by itself. A loop that leaves this as it was is idle.

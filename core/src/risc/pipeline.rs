@@ -60,6 +60,11 @@ impl Pipeline {
         atomic: false,
     };
 
+    /// Lets everything in flight finish.
+    pub fn drain(&mut self) {
+        *self = Self { atomic: self.atomic, ..Self::EMPTY };
+    }
+
     /// Passes an instruction through, and sets its stall.
     #[inline]
     pub fn issue(&mut self, instruction: &mut Instruction) {
@@ -84,7 +89,10 @@ impl Pipeline {
         };
         if let Some(latency) = latency {
             // Writes are not scoreboarded (Tom bug 13): an earlier load lands on top of this result.
-            if self.landing[latency + 1..].contains(&target) && uses & uses::SETS_FLAGS == 0 && op != Op::Mmult {
+            if self.landing[latency + 1..].contains(&target)
+                && uses & uses::SETS_FLAGS == 0
+                && op != Op::Mmult
+            {
                 (instruction.op, instruction.source) = (if op == Op::Movei { op } else { Op::Nop }, LOST);
             }
             let landing = &mut self.landing[latency];

@@ -64,7 +64,7 @@ impl Risc {
 
     /// Waits for the bus until the deadline, to try the instruction at the program counter again.
     pub(super) fn park(&mut self, now: Tick) {
-        self.pipeline = Pipeline { atomic: self.pipeline.atomic, ..Pipeline::EMPTY };
+        self.pipeline.drain();
         self.clock = now.max(self.deadline);
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod blitter;
 pub mod colour;
+pub mod interrupts;
 pub mod objects;
 pub mod video;

@@ -1,0 +1,354 @@
+//! The address map: which chip answers where. Nothing here takes time, or runs another chip.
+
+use crate::bus::{DmaBus, MemoryTiming, Ram, map};
+use crate::cart::Rom;
+use crate::clock::{NEVER, Region, Tick, Timer};
+use crate::jerry::{Jerry, Sound};
+use crate::risc::{CTRL, CTRL_CPUINT, REGISTERS_SIZE, Risc, Unit};
+use crate::state::fields;
+use crate::tom::interrupts::{Interrupts, Source};
+use crate::tom::video::Video;
+
+const MEMCON1: u32 = 0xF0_0000;
+const MEMCON2: u32 = 0xF0_0002;
+const PIT0: u32 = 0xF0_0050;
+const PIT1: u32 = 0xF0_0052;
+const INT1: u32 = 0xF0_00E0;
+pub const INT2: u32 = 0xF0_00E2;
+/// From here up to the GPU, Tom holds the colour table and the line buffers, which schedule nothing.
+const VIDEO_MEMORY: u32 = 0xF0_0100;
+/// Tom's internal space appears again here, 32 bits wide for writing.
+const TOM_WIDE: u32 = 0x8000;
+/// What is read where nothing answers, a guess.
+const FLOATING: u16 = 0xFFFF;
+
+/// The GPU's interrupt sources.
+pub mod gpu_source {
+    pub const JERRY: u8 = 1;
+    pub const TIMER: u8 = 2;
+    pub const OBJECT: u8 = 3;
+    pub const BLITTER: u8 = 4;
+}
+
+/// What is at an address.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Ram(usize),
+    Cart,
+    BootRom,
+    /// With the address, folded into the first copy of Tom's space.
+    Tom(u32),
+    Jerry,
+    /// These three are 32 bits wide, behind a 16-bit port. They carry the offset of the long.
+    RiscRam(Unit, usize),
+    RiscRegister(Unit, u32),
+    Blitter(u32),
+    Nothing,
+}
+
+impl Place {
+    #[inline]
+    pub fn of(address: u32) -> Self {
+        let risc = |unit: Unit, long: u32| match (unit.ram_offset(long), long.wrapping_sub(unit.registers()))
+        {
+            (Some(offset), _) => Some(Self::RiscRam(unit, offset)),
+            (_, offset @ ..REGISTERS_SIZE) => Some(Self::RiscRegister(unit, offset)),
+            _ => None,
+        };
+        match address {
+            ..map::RAM_END => Self::Ram((address & map::RAM_MASK) as usize),
+            map::CART..map::CART_END => Self::Cart,
+            map::BOOT_ROM..map::TOM => Self::BootRom,
+            map::TOM..map::JERRY => match address & !TOM_WIDE {
+                address @ ..0xF0_2000 => Self::Tom(address),
+                address @ map::BLITTER..0xF0_2300 => Self::Blitter(address & 0xFC),
+                address => risc(Unit::Gpu, address & !3).unwrap_or(Self::Nothing),
+            },
+            map::JERRY..map::JERRY_END => risc(Unit::Dsp, address & !3).unwrap_or(Self::Jerry),
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// The 16-bit port of a RISC's 32-bit bus. A long's first word only fills a latch (GPU_CPU.NET).
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Port {
+    written: u16,
+    read: u16,
+}
+
+fields!(Port { written, read });
+
+impl Port {
+    /// Returns the long once its second word has come.
+    pub fn write(&mut self, address: u32, word: u16) -> Option<u32> {
+        if address & 2 == 0 {
+            self.written = word;
+        }
+        (address & 2 != 0).then_some(u32::from(self.written) << 16 | u32::from(word))
+    }
+
+    pub fn read(&mut self, address: u32, long: u32) -> u16 {
+        if address & 2 != 0 {
+            return self.read;
+        }
+        self.read = long as u16;
+        (long >> 16) as u16
+    }
+}
+
+/// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
+pub struct Board {
+    pub region: Region,
+    pub ram: Box<Ram>,
+    pub rom: Rom,
+    pub timing: MemoryTiming,
+    pub video: Video,
+    pub pit: Timer,
+    pub interrupts: Interrupts,
+    pub jerry: Jerry,
+    pub sound: Sound,
+    pub riscs: [Risc; 2],
+    pub ports: [Port; 2],
+    /// A write may have moved an event, or changed the 68000's interrupt line.
+    pub schedule_changed: bool,
+}
+
+// Main RAM comes last in a state, on its own, and the region first.
+fields!(Board { timing, video, pit, interrupts, jerry, riscs, ports });
+
+impl Board {
+    pub fn new(ram: Box<Ram>, rom: Rom, region: Region) -> Self {
+        Self {
+            region,
+            ram,
+            rom,
+            timing: MemoryTiming::new(0, 0),
+            video: Video::new(region),
+            pit: Timer::default(),
+            interrupts: Interrupts::default(),
+            jerry: Jerry::new(region),
+            sound: Sound::new(region),
+            riscs: [Risc::new(Unit::Gpu), Risc::new(Unit::Dsp)],
+            ports: Default::default(),
+            schedule_changed: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn risc(&mut self, unit: Unit) -> &mut Risc {
+        &mut self.riscs[unit as usize]
+    }
+
+    pub fn read_word(&mut self, now: Tick, address: u32) -> u16 {
+        match Place::of(address) {
+            Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
+            Place::Cart => self.rom.word(address),
+            Place::BootRom => crate::boot::rom_word(address),
+            Place::Tom(MEMCON1) => self.timing.memcon1(),
+            Place::Tom(MEMCON2) => self.timing.memcon2(),
+            Place::Tom(PIT0) => self.pit.prescaler_count(now),
+            Place::Tom(PIT1) => self.pit.divider_count(now),
+            Place::Tom(INT1) => self.interrupts.read_int1(),
+            Place::Tom(address) => self.video.read(address - map::TOM, now),
+            Place::Jerry => self.jerry.read(address - map::JERRY, now),
+            Place::RiscRam(unit, offset) => {
+                self.ports[unit as usize].read(address, self.riscs[unit as usize].ram.long(offset))
+            }
+            Place::RiscRegister(unit, offset) => {
+                self.ports[unit as usize].read(address, self.riscs[unit as usize].read_register(offset))
+            }
+            Place::Blitter(_) | Place::Nothing => FLOATING,
+        }
+    }
+
+    /// How long [`Self::read_word`] goes on giving the same, if no chip runs and no event comes.
+    pub fn steady_until(&self, now: Tick, address: u32) -> Tick {
+        match Place::of(address) {
+            Place::Tom(PIT0 | PIT1) => now,
+            Place::Tom(address) => self.video.steady_until(address - map::TOM, now),
+            Place::Jerry => self.jerry.steady_until(address - map::JERRY, now),
+            _ => NEVER,
+        }
+    }
+
+    pub fn write_word(&mut self, now: Tick, address: u32, value: u16) {
+        match Place::of(address) {
+            Place::Ram(at) => self.ram.as_chunks_mut().0[at / 2] = value.to_be_bytes(),
+            Place::Tom(address) => {
+                match address {
+                    MEMCON1 => self.timing = MemoryTiming::new(value, self.timing.memcon2()),
+                    MEMCON2 => self.timing = MemoryTiming::new(self.timing.memcon1(), value),
+                    PIT0 => self.pit.set_prescaler(value, now),
+                    PIT1 => self.pit.set_divider(value, now),
+                    INT1 => self.interrupts.write_int1(value),
+                    INT2 => self.interrupts.write_int2(),
+                    _ => self.video.write(address - map::TOM, value, now),
+                }
+                self.schedule_changed |= address < VIDEO_MEMORY;
+            }
+            Place::Jerry => {
+                self.jerry.write(address - map::JERRY, value, now, &mut self.sound);
+                self.schedule_changed |= Jerry::moves_interrupts(address - map::JERRY);
+            }
+            place @ (Place::RiscRam(unit, _) | Place::RiscRegister(unit, _)) => {
+                if let Some(long) = self.ports[unit as usize].write(address, value) {
+                    self.write_risc(now, place, long);
+                }
+            }
+            Place::Cart | Place::BootRom | Place::Blitter(_) | Place::Nothing => {}
+        }
+    }
+
+    pub fn write_risc(&mut self, now: Tick, place: Place, value: u32) {
+        match place {
+            Place::RiscRam(unit, offset) => self.risc(unit).write_ram(offset, value),
+            Place::RiscRegister(unit, offset) => {
+                self.risc(unit).write_register(offset, value, now);
+                if offset == CTRL && value & CTRL_CPUINT != 0 {
+                    match unit {
+                        Unit::Gpu => self.interrupts.raise(Source::Gpu),
+                        Unit::Dsp if self.jerry.dsp_interrupt(now) => self.jerry_interrupt(),
+                        Unit::Dsp => {}
+                    }
+                    self.schedule_changed = true;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Jerry's interrupt line goes to the GPU as well as to Tom's controller.
+    pub fn jerry_interrupt(&mut self) {
+        self.interrupts.raise(Source::Jerry);
+        self.risc(Unit::Gpu).interrupt(gpu_source::JERRY);
+    }
+
+    /// When Tom's timer next fires. A prescaler of zero stops it.
+    pub fn next_pit(&self, after: Tick) -> Tick {
+        if self.pit.prescaler() == 0 { NEVER } else { self.pit.next_expiry(after) }
+    }
+}
+
+/// The words of a phrase that have a byte in `lanes`: each one's address, and its shift within the phrase.
+pub fn words(phrase: u32, lanes: u8) -> impl Iterator<Item = (u32, u32)> {
+    (0..4)
+        .filter(move |word| lanes << (2 * word) & 0xC0 != 0)
+        .map(move |word| (phrase + 2 * word, 48 - 16 * word))
+}
+
+#[inline]
+pub fn ram_phrase(ram: &Ram, address: u32) -> u64 {
+    u64::from_be_bytes(ram.as_chunks().0[(address & map::RAM_MASK) as usize / 8])
+}
+
+#[inline]
+pub fn write_ram_phrase(ram: &mut Ram, address: u32, value: u64, lanes: u8) {
+    // Spreads each bit of `lanes` over its byte.
+    let spread = ((u64::from(lanes) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7F7F_7F7F_7F7F_7F7F;
+    let mask = (spread >> 7 & 0x0101_0101_0101_0101) * 0xFF;
+    let merged = ram_phrase(ram, address) & !mask | value & mask;
+    ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / 8] = merged.to_be_bytes();
+}
+
+fn source<'a>(rom: &'a Rom, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
+    match Place::of(address) {
+        Place::Cart => rom.bytes_from(address),
+        Place::RiscRam(unit, offset) => {
+            &riscs[unit as usize].ram.bytes()[offset + (address & 3) as usize..unit.ram_size() as usize]
+        }
+        _ => &[],
+    }
+}
+
+/// Main RAM, ROM and local RAM, as a 64-bit master reads them.
+#[inline]
+fn memory_phrase(ram: &Ram, rom: &Rom, riscs: &[Risc; 2], address: u32) -> Option<u64> {
+    match address {
+        ..map::RAM_END => Some(ram_phrase(ram, address)),
+        _ => source(rom, riscs, address).first_chunk().copied().map(u64::from_be_bytes),
+    }
+}
+
+impl DmaBus for Board {
+    fn timing(&self) -> &MemoryTiming {
+        &self.timing
+    }
+
+    fn ram(&mut self) -> &mut Ram {
+        &mut self.ram
+    }
+
+    fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
+        (&mut self.ram, source(&self.rom, &self.riscs, address))
+    }
+
+    #[inline]
+    fn read_phrase(&mut self, now: Tick, address: u32, lanes: u8) -> u64 {
+        memory_phrase(&self.ram, &self.rom, &self.riscs, address).unwrap_or_else(|| {
+            words(address, lanes)
+                .map(|(address, shift)| u64::from(self.read_word(now, address)) << shift)
+                .sum()
+        })
+    }
+
+    #[inline]
+    fn write_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8) {
+        match address {
+            ..map::RAM_END => write_ram_phrase(&mut self.ram, address, value, lanes),
+            _ => words(address, lanes)
+                .for_each(|(address, shift)| self.write_word(now, address, (value >> shift) as u16)),
+        }
+    }
+}
+
+/// Memory as the object processor sees it. It belongs to [`Video`], so it cannot address that.
+pub struct ObjectView<'a> {
+    timing: &'a MemoryTiming,
+    ram: &'a mut Ram,
+    rom: &'a Rom,
+    riscs: &'a mut [Risc; 2],
+}
+
+impl Board {
+    pub fn split_video(&mut self) -> (&mut Video, ObjectView<'_>) {
+        let Self { video, timing, ram, rom, riscs, .. } = self;
+        (video, ObjectView { timing, ram, rom, riscs })
+    }
+}
+
+impl DmaBus for ObjectView<'_> {
+    fn timing(&self) -> &MemoryTiming {
+        self.timing
+    }
+
+    fn ram(&mut self) -> &mut Ram {
+        self.ram
+    }
+
+    fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
+        (self.ram, source(self.rom, self.riscs, address))
+    }
+
+    #[inline]
+    fn read_phrase(&mut self, _now: Tick, address: u32, _lanes: u8) -> u64 {
+        memory_phrase(self.ram, self.rom, self.riscs, address).unwrap_or(u64::MAX)
+    }
+
+    #[inline]
+    fn write_phrase(&mut self, _now: Tick, address: u32, value: u64, lanes: u8) {
+        match Place::of(address) {
+            Place::Ram(_) => write_ram_phrase(self.ram, address, value, lanes),
+            Place::RiscRam(unit, offset) => {
+                for (lanes, offset, long) in
+                    [(lanes >> 4, offset, value >> 32), (lanes & 15, offset + 4, value)]
+                {
+                    if lanes != 0 {
+                        self.riscs[unit as usize].write_ram(offset, long as u32);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The console, and the public API.
+//!
+//! [`board`] wires the chips to the address map. [`schedule`] decides who runs when, [`sharing`] makes them see
+//! each other's writes in time, and [`contention`] charges them for the bus. [`cpu_view`] and [`risc_view`] are
+//! what the processors borrow.
+
+mod board;
+mod contention;
+mod cpu_view;
+mod devices;
+mod risc_view;
+mod saved;
+mod schedule;
+mod sharing;
+
+use crate::cart::Rom;
+use crate::content::Section;
+use crate::debug::Hooks;
+use crate::options::Engine;
+use crate::{Buttons, Content, Options, Picture, Region, Tick, boot};
+use schedule::{Run, System};
+
+/// How a call to [`Jaguar::run_frame`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The frame is finished: its picture and sound are ready.
+    Done,
+    /// The frame stopped part of the way. The next call resumes it, with the same result.
+    Halted(Halt),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The time given to [`Jaguar::halt_at`] has come.
+    Time,
+}
+
+/// A console with a program in it.
+pub struct Jaguar {
+    system: Box<System>,
+    options: Options,
+    sections: Vec<Section>,
+    entry: u32,
+    /// Tells this content's states from any other's.
+    identity: u64,
+    halt_at: Option<Tick>,
+}
+
+impl Jaguar {
+    /// Switches a console on, with `content` started.
+    pub fn new(content: Content, options: Options) -> Self {
+        let identity = saved::identity(&content);
+        let Content { rom, sections, entry } = content;
+        let system = Box::new(System::new(Rom::new(rom), options.region));
+        let mut jaguar = Self { system, options, sections, entry, identity, halt_at: None };
+        jaguar.set_options(options);
+        jaguar.boot();
+        jaguar
+    }
+
+    /// The engine changes at once, and the region at the next reset.
+    pub fn set_options(&mut self, options: Options) {
+        self.options = options;
+        self.system.tuned = options.engine != Engine::Reference;
+    }
+
+    /// Switches the console off and on. Saved games stay.
+    pub fn reset(&mut self) {
+        self.system.power_cycle(self.options.region);
+        self.ram_mut().fill(0);
+        self.halt_at = None;
+        self.boot();
+    }
+
+    fn boot(&mut self) {
+        let board = &mut self.system.board;
+        let mut writes = Vec::new();
+        let mut write = |address, value| writes.push((address, value));
+        let start = boot::start(&board.rom, &self.sections, self.entry, board.region, &mut write);
+        writes.into_iter().for_each(|(address, value)| board.write_word(0, address, value));
+        self.system.start_cpu(start.entry, start.stack);
+    }
+
+    /// The region that is running, which gives the frame and sample rates. A reset or a state can change it.
+    pub fn region(&self) -> Region {
+        self.system.board.region
+    }
+
+    /// The time that every chip has reached.
+    pub fn now(&self) -> Tick {
+        self.system.slice.start
+    }
+
+    /// Sets the buttons held on the pad in port 0 or 1.
+    pub fn set_pad(&mut self, port: usize, buttons: Buttons) {
+        self.system.board.jerry.set_pad(port, buttons);
+    }
+
+    /// Makes [`Self::run_frame`] halt once, within a half line after `time`.
+    pub fn halt_at(&mut self, time: Tick) {
+        self.halt_at = Some(time);
+    }
+
+    /// Runs to the end of the video field.
+    pub fn run_frame(&mut self) -> Outcome {
+        self.run_frame_with(&mut ())
+    }
+
+    /// [`Self::run_frame`], watched by `hooks`. They never change the outcome.
+    pub fn run_frame_with(&mut self, hooks: &mut impl Hooks) -> Outcome {
+        let mut run = Run { system: &mut self.system, hooks };
+        loop {
+            if self.halt_at.take_if(|time| *time <= run.system.slice.start).is_some() {
+                return Outcome::Halted(Halt::Time);
+            }
+            if run.events() {
+                return Outcome::Done;
+            }
+            run.slice();
+        }
+    }
+
+    /// The last finished frame.
+    pub fn picture(&self) -> Picture<'_> {
+        self.system.screen.picture()
+    }
+
+    /// The last finished frame's sound, left then right, at [`Region::samples_per_second`]. Its length is the
+    /// frame's duration: [`Region::samples_per_frame`], unless the program has changed the video timing.
+    pub fn audio(&self) -> &[[i16; 2]] {
+        self.system.board.sound.samples()
+    }
+
+    /// Main RAM, in the Jaguar's byte order. It never moves.
+    pub fn ram(&self) -> &[u8] {
+        &self.system.board.ram[..]
+    }
+
+    pub fn ram_mut(&mut self) -> &mut [u8] {
+        &mut self.system.board.ram[..]
+    }
+
+    /// The cartridge's EEPROM, as a host stores it. It never moves. A shorter file goes at its start.
+    pub fn save_ram(&self) -> &[u8] {
+        self.system.board.jerry.eeprom.bytes()
+    }
+
+    pub fn save_ram_mut(&mut self) -> &mut [u8] {
+        self.system.board.jerry.eeprom.bytes_mut()
+    }
+}

@@ -1,0 +1,230 @@
+//! The machine as the GPU or the DSP sees it.
+
+use super::board::{Place, gpu_source, ram_phrase, words, write_ram_phrase};
+use super::schedule::{Run, System};
+use super::sharing::Processor;
+use crate::bus::{DmaBus, map};
+use crate::clock::{NEVER, Tick};
+use crate::debug::Hooks;
+use crate::jerry::Source;
+use crate::risc::{Host, Request, Risc, Served, Unit};
+use crate::state::fields;
+
+/// The interrupts whose time is known ahead. They end only their own processor's run, not the slice.
+pub struct Pulses {
+    /// By source: when it next fires, if it is one of `planned`, and otherwise never.
+    due: [Tick; 6],
+    /// The sources that the processor was listening to when it was last asked, a bit each.
+    planned: u8,
+}
+
+fields!(Pulses { due, planned });
+
+impl Default for Pulses {
+    fn default() -> Self {
+        Self { due: [NEVER; 6], planned: 0 }
+    }
+}
+
+impl Pulses {
+    pub fn is_idle(&self) -> bool {
+        self.planned == 0
+    }
+
+    #[inline]
+    fn next(&self) -> Tick {
+        self.due.into_iter().fold(NEVER, Tick::min)
+    }
+}
+
+impl System {
+    fn next_pulse(&self, unit: Unit, source: u8, after: Tick) -> Tick {
+        match (unit, source) {
+            (Unit::Gpu, gpu_source::TIMER) => self.board.next_pit(after),
+            (Unit::Gpu, gpu_source::BLITTER) if !self.blitter.is_active() && self.blitter.clock > after => {
+                self.blitter.clock
+            }
+            (Unit::Dsp, 1) => self.board.jerry.next_pulse(Source::I2s, after),
+            (Unit::Dsp, 2) => self.board.jerry.next_pulse(Source::Timer1, after),
+            (Unit::Dsp, 3) => self.board.jerry.next_pulse(Source::Timer2, after),
+            _ => NEVER,
+        }
+    }
+
+    /// A timer may have been written at `now`.
+    pub fn replan_pulses(&mut self, unit: Unit, now: Tick) {
+        for source in 0..6 {
+            let Pulses { due, planned } = self.pulses[unit as usize];
+            if planned >> source & 1 != 0 && due[usize::from(source)] > now {
+                self.pulses[unit as usize].due[usize::from(source)] = self.next_pulse(unit, source, now);
+            }
+        }
+    }
+
+    pub fn gpu_awaits_blitter(&self) -> bool {
+        self.pulses[Unit::Gpu as usize].planned >> gpu_source::BLITTER & 1 != 0
+    }
+
+    /// The blit's end has just become known.
+    pub fn plan_blitter_pulse(&mut self) {
+        if self.gpu_awaits_blitter() {
+            self.pulses[Unit::Gpu as usize].due[usize::from(gpu_source::BLITTER)] = self.blitter.clock;
+            self.board.risc(Unit::Gpu).alert();
+        }
+    }
+
+    /// Latches the pulses that are due, and plans those that the processor has begun to listen to.
+    #[inline(never)]
+    fn update_pulses(&mut self, unit: Unit) {
+        let now = self.board.risc(unit).clock;
+        for source in 0..6 {
+            let (pulses, risc) = (&mut self.pulses[unit as usize], self.board.risc(unit));
+            let (due, bit) = (&mut pulses.due[usize::from(source)], 1 << source);
+            if *due <= now {
+                risc.interrupt(source);
+                *due = NEVER;
+            }
+            if risc.listening() & bit == 0 {
+                (*due, pulses.planned) = (NEVER, pulses.planned & !bit);
+            } else if pulses.planned & bit == 0 {
+                pulses.planned |= bit;
+                self.pulses[unit as usize].due[usize::from(source)] = self.next_pulse(unit, source, now);
+            }
+        }
+    }
+}
+
+pub struct RiscView<'a, H, const UNIT: usize> {
+    pub run: Run<'a, H>,
+    pub limit: Tick,
+}
+
+impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
+    const WHO: Processor = Processor::ALL[UNIT];
+
+    /// Pixels are drawn up to the moment at which somebody else touches them.
+    #[inline(always)]
+    fn meet_blitter(&mut self, request: Request) {
+        let blitter = &self.run.system.blitter;
+        if blitter.is_active() && blitter.touches(request.address & map::RAM_MASK) {
+            self.run.run_blitter(request.now);
+        }
+    }
+
+    #[inline(never)]
+    fn load_elsewhere(&mut self, request: Request) -> u64 {
+        let (phrase, lanes) = (request.address & !7, lanes(request));
+        match request.address {
+            map::CART..map::CART_END => self.run.system.board.read_phrase(request.now, phrase, lanes),
+            _ => words(phrase, lanes)
+                .map(|(address, shift)| {
+                    u64::from(self.run.read_device(Self::WHO, request.now, address)) << shift
+                })
+                .sum(),
+        }
+    }
+}
+
+/// A transfer stops at the end of its phrase.
+#[inline(always)]
+fn lanes(request: Request) -> u8 {
+    (0xFF00u16 >> request.bytes) as u8 >> (request.address & 7)
+}
+
+impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
+    const UNIT: Unit = [Unit::Gpu, Unit::Dsp][UNIT];
+
+    #[inline(always)]
+    fn risc(&mut self) -> &mut Risc {
+        &mut self.run.system.board.riscs[UNIT]
+    }
+
+    #[inline]
+    fn horizon(&mut self) -> (Tick, Tick) {
+        loop {
+            // The blitter's interrupt can only come on time if the blit's end is known ahead.
+            if Self::UNIT == Unit::Gpu && self.run.system.gpu_awaits_blitter() {
+                self.run.run_blitter(self.run.system.slice.end);
+            }
+            let system = &mut *self.run.system;
+            let (pulses, risc) = (&system.pulses[UNIT], &system.board.riscs[UNIT]);
+            let next = pulses.next();
+            if next > risc.clock && pulses.planned == risc.listening() {
+                return (self.limit.min(system.slice.end), next);
+            }
+            system.update_pulses(Self::UNIT);
+        }
+    }
+
+    #[inline]
+    fn load_local(&mut self, now: Tick, address: u32) -> u32 {
+        match Place::of(address) {
+            Place::Blitter(offset) => self.run.read_blitter(Self::WHO, now, offset),
+            Place::RiscRegister(_, offset) => self.risc().read_register(offset),
+            _ => {
+                let mut word = |address| u32::from(self.run.read_device(Self::WHO, now, address));
+                word(address) << 16 | word(address + 2)
+            }
+        }
+    }
+
+    #[inline]
+    fn store_local(&mut self, now: Tick, address: u32, value: u32) {
+        match Place::of(address) {
+            Place::Blitter(offset) => self.run.write_blitter(now, offset, value),
+            place @ Place::RiscRegister(..) => self.run.write_risc(Self::WHO, now, Self::UNIT, place, value),
+            _ => {
+                self.run.write_device(Self::WHO, now, address, (value >> 16) as u16);
+                self.run.write_device(Self::WHO, now, address + 2, value as u16);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, request: Request) -> Option<(u64, Served)> {
+        if !self.run.system.admits(Self::UNIT) {
+            return None;
+        }
+        let phrase = if request.address < map::RAM_END {
+            self.run.before_ram_read(Self::WHO, request.now, request.address);
+            self.meet_blitter(request);
+            ram_phrase(&self.run.system.board.ram, request.address)
+        } else {
+            self.load_elsewhere(request)
+        };
+        Some((phrase, self.run.system.serve(Self::UNIT, request, false)))
+    }
+
+    #[inline(always)]
+    fn store(&mut self, request: Request, phrase: u64) -> Option<Served> {
+        if !self.run.system.admits(Self::UNIT) {
+            return None;
+        }
+        let Request { now, address, .. } = request;
+        if address < map::RAM_END {
+            self.run.before_ram_write(Self::WHO, now, address);
+            self.meet_blitter(request);
+            write_ram_phrase(&mut self.run.system.board.ram, address, phrase, lanes(request));
+        } else {
+            for (address, shift) in words(address & !7, lanes(request)) {
+                self.run.write_device(Self::WHO, now, address, (phrase >> shift) as u16);
+            }
+        }
+        Some(self.run.system.serve(Self::UNIT, request, true))
+    }
+
+    fn warn(&mut self, now: Tick, watchers: u8) {
+        self.run.announce(Self::WHO, watchers, now);
+    }
+
+    fn start_lap(&mut self) {
+        self.run.system.next_lap(Self::WHO);
+    }
+
+    fn skip_laps(&mut self, laps: impl FnOnce(Tick) -> u64) -> u64 {
+        let lap = self.run.system.next_lap(Self::WHO);
+        let laps = laps(lap.steady_until);
+        self.run.system.contention.charge_cpu(laps * lap.stolen);
+        laps
+    }
+}

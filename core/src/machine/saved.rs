@@ -1,0 +1,135 @@
+//! The layout of a save state.
+//!
+//! | Bytes | Holds |
+//! | --- | --- |
+//! | 8 | `ONCASAVE` |
+//! | 4 | The format's version |
+//! | 8 | The content's identity |
+//! | 8 | XXH3 of all that follows |
+//! | 1 | The region |
+//! | some 60,000 | The chips, as each lists its [`Field`]s |
+//! | 2 MiB | Main RAM |
+
+use twox_hash::XxHash3_64;
+
+use super::Jaguar;
+use super::schedule::System;
+use crate::Content;
+use crate::bus::map::RAM_SIZE;
+use crate::clock::{Region, Tick};
+use crate::state::{Field, Reader, StateError, Writer};
+
+const MAGIC: &[u8; 8] = b"ONCASAVE";
+const VERSION: u32 = 1;
+const HEADER_SIZE: usize = 28;
+
+pub fn identity(content: &Content) -> u64 {
+    let rom = XxHash3_64::oneshot_with_seed(content.entry.into(), &content.rom);
+    content.sections.iter().fold(rom, |hash, section| {
+        XxHash3_64::oneshot_with_seed(hash ^ u64::from(section.address), &section.bytes)
+    })
+}
+
+/// The chips, without main RAM.
+impl Field for System {
+    fn save(&self, out: &mut Writer) {
+        self.board.region.save(out);
+        let Self { board, blitter, cpu, slice, sharing, contention, pulses, .. } = self;
+        let parts: [&dyn Field; 6] = [board, blitter, slice, sharing, contention, pulses];
+        parts.into_iter().chain(cpu.as_deref().map(|cpu| cpu as _)).for_each(|part| part.save(out));
+    }
+
+    fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
+        let mut region = Region::default();
+        region.load(from)?;
+        if region != self.board.region {
+            self.power_cycle(region);
+        }
+        let Self { board, blitter, cpu, slice, sharing, contention, pulses, .. } = self;
+        let parts: [&mut dyn Field; 6] = [board, blitter, slice, sharing, contention, pulses];
+        parts
+            .into_iter()
+            .chain(cpu.as_deref_mut().map(|cpu| cpu as _))
+            .try_for_each(|part| part.load(from))?;
+        if self.clocks_agree() { Ok(()) } else { Err(StateError::Damaged) }
+    }
+}
+
+impl System {
+    /// A chip that was far behind the rest would stall the host while it caught up.
+    fn clocks_agree(&self) -> bool {
+        /// Some 5,000 years, which leaves room to add to any time.
+        const END_OF_TIME: Tick = 1 << 62;
+        let (now, board) = (self.slice.start, &self.board);
+        if now > END_OF_TIME {
+            return false;
+        }
+        let frame = board.region.ticks_per_frame();
+        let near = |time: Tick| time.abs_diff(now) < 2 * frame;
+        board.riscs.iter().all(|risc| near(risc.clock) && near(risc.latest_time()))
+            && self.cpu.as_ref().is_some_and(|cpu| near(cpu.clock))
+            && (near(self.blitter.clock) || self.blitter.clock < now && !self.blitter.is_active())
+            && near(board.video.next_event())
+            && board.jerry.next_cpu_event().saturating_add(frame) > now
+            && self.slice.is_plausible()
+            && self.contention.is_plausible(now)
+    }
+
+    fn size(&self) -> usize {
+        let mut counter = Writer::new(&mut []);
+        self.save(&mut counter);
+        counter.written()
+    }
+}
+
+impl Jaguar {
+    /// The same for as long as this content is loaded.
+    pub fn state_size(&self) -> usize {
+        HEADER_SIZE + self.system.size() + RAM_SIZE
+    }
+
+    /// Writes [`Self::state_size`] bytes at the start of `out`.
+    pub fn save_state(&self, out: &mut [u8]) -> Result<(), StateError> {
+        let size = self.state_size();
+        let (header, body) = out.get_mut(..size).ok_or(StateError::NoRoom(size))?.split_at_mut(HEADER_SIZE);
+        let mut writer = Writer::new(body);
+        self.system.save(&mut writer);
+        writer.put(self.ram());
+
+        let mut writer = Writer::new(header);
+        writer.put(MAGIC);
+        VERSION.save(&mut writer);
+        self.identity.save(&mut writer);
+        XxHash3_64::oneshot(body).save(&mut writer);
+        Ok(())
+    }
+
+    /// A state that is refused changes nothing. Bytes after its end are ignored, since some hosts pad it.
+    pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
+        let mut header = Reader(state.strip_prefix(MAGIC).ok_or(StateError::Foreign)?);
+        match u32::from_le_bytes(*header.take()?) {
+            VERSION => {}
+            0 => return Err(StateError::Damaged),
+            newer => return Err(StateError::Newer(newer)),
+        }
+        if u64::from_le_bytes(*header.take()?) != self.identity {
+            return Err(StateError::OtherGame);
+        }
+        let checksum = u64::from_le_bytes(*header.take()?);
+        let mut before = vec![0; self.system.size()];
+        let body = header.0.get(..before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
+        if XxHash3_64::oneshot(body) != checksum {
+            return Err(StateError::Damaged);
+        }
+
+        // The checksum catches accidents. A state made by hand can pass it and still hold impossible values.
+        let (chips, ram) = body.split_at(before.len());
+        self.system.save(&mut Writer::new(&mut before));
+        if let Err(error) = self.system.load(&mut Reader(chips)) {
+            self.system.load(&mut Reader(&before))?;
+            return Err(error);
+        }
+        self.ram_mut().copy_from_slice(ram);
+        Ok(())
+    }
+}
