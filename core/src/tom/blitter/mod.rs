@@ -25,6 +25,8 @@ mod mode;
 mod reach;
 mod registers;
 mod straight;
+#[cfg(test)]
+mod tests;
 mod tuned;
 mod window;
 
