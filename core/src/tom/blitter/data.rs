@@ -7,10 +7,14 @@ use super::memory::{Memory, SHORTEST_CYCLE};
 use super::mode::*;
 
 /// The addresses of a pixel or phrase and of its Z.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Addresses {
     pub pixel: u32,
     pub z: u32,
+}
+
+impl Addresses {
+    pub const UNUSED: Self = Self { pixel: 0, z: 0 };
 }
 
 /// What the address generators and the counters tell the data path about one step.
@@ -25,6 +29,18 @@ pub struct Place {
     pub clipped: bool,
     /// The inner counter, which has already counted this step.
     pub pixels_left: u16,
+}
+
+impl Place {
+    /// A step with nothing masked or clipped, whose addresses are still to be given.
+    pub const WHOLE: Self = Self {
+        source: Addresses::UNUSED,
+        target: Addresses::UNUSED,
+        written: !0,
+        changed: !0,
+        clipped: false,
+        pixels_left: 0,
+    };
 }
 
 #[derive(Clone, Copy, Default)]

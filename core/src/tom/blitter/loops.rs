@@ -36,7 +36,7 @@ fn first_bytes(count: u32) -> u64 {
 impl Blitter {
     /// `mode` is the blitter's own, passed apart so that a caller can make parts of it constant.
     #[inline(always)]
-    pub(super) fn draw<const TUNED: bool>(&mut self, bus: &mut impl DmaBus, mode: Mode, until: Tick) {
+    pub(super) fn draw<const STRAIGHT: bool>(&mut self, bus: &mut impl DmaBus, mode: Mode, until: Tick) {
         let limit = until.saturating_add(OVERSHOOT);
         loop {
             if self.phase == Phase::BeforeRow {
@@ -45,13 +45,14 @@ impl Blitter {
                 }
                 self.start_row(bus, mode);
             }
-            if TUNED {
-                self.run_straight(bus, mode, limit);
-            }
             if self.clock >= limit {
                 return;
             }
-            self.step(bus, mode);
+            if !STRAIGHT {
+                self.step(bus, mode);
+            } else if !self.run_straight(bus, mode, limit) {
+                self.step_out_of_line(bus);
+            }
             if self.phase == Phase::Idle || mode.has(STOPEN) && self.stopped {
                 return;
             }
@@ -60,7 +61,7 @@ impl Blitter {
 
     #[inline(always)]
     pub(super) fn timer(&self) -> Timer {
-        Timer { clock: self.clock, open_row: self.open_row }
+        Timer { clock: self.clock, open_row: self.open_row, last_cycle: self.clock }
     }
 
     #[inline(always)]
@@ -73,7 +74,7 @@ impl Blitter {
         self.phase = Phase::InRow;
         self.pixels_left = self.width;
         self.rows_left = self.rows_left.wrapping_sub(1);
-        self.data.align(mode, self.source.pointer.x >> 16, self.target.pointer.x >> 16);
+        self.data.align(mode, self.source.pointer.column(), self.target.pointer.column());
         if mode.has(SRCENX) {
             self.read_extra_source(bus);
         }
@@ -84,7 +85,7 @@ impl Blitter {
     fn read_extra_source(&mut self, bus: &mut impl DmaBus) {
         let mode = self.mode;
         let source = self.take_source(mode);
-        let mut memory = AnyMemory::new(bus, self.timer());
+        let mut memory = AnyMemory { bus, timer: self.timer() };
         self.data.read_source(mode, source, &mut memory);
         if !mode.reads() {
             memory.wait(mode.turnaround());
@@ -95,21 +96,31 @@ impl Blitter {
     /// The source's addresses, after which its pointer moves on.
     #[inline(always)]
     fn take_source(&mut self, mode: Mode) -> Addresses {
-        if mode.has_all(CLIP_A1 | DSTA2) {
-            self.source_outside = self.a1_clip.excludes(self.source.pointer);
-        }
         let addresses = self.source.addresses();
-        self.source.advance();
+        self.advance_source(mode);
         addresses
     }
 
     #[inline(always)]
+    pub(super) fn advance_source(&mut self, mode: Mode) {
+        if mode.has_all(CLIP_A1 | DSTA2) {
+            self.source_outside = self.a1_clip.excludes(self.source.pointer);
+        }
+        self.source.advance();
+    }
+
+    #[inline(never)]
+    fn step_out_of_line(&mut self, bus: &mut impl DmaBus) {
+        self.step(bus, self.mode);
+    }
+
+    #[inline(always)]
     fn step(&mut self, bus: &mut impl DmaBus, mode: Mode) {
-        let source = if mode.has(SRCEN) { self.take_source(mode) } else { Addresses::default() };
+        let source = if mode.has(SRCEN) { self.take_source(mode) } else { Addresses::UNUSED };
         let (pointer, target) = (self.target.pointer, self.target.addresses());
-        let last = self.count_step(mode, pointer.x >> 16);
+        let last = self.count_step(mode, pointer.column());
         let (written, changed) = if mode.has(PHRASE) {
-            self.phrase_masks(mode, pointer.x >> 16, target.pixel, last)
+            self.phrase_masks(mode, pointer.column(), target.pixel, last)
         } else {
             (!0, pixel_mask(mode, self.target.layout.bits_before(pointer)))
         };
@@ -126,14 +137,14 @@ impl Blitter {
             };
 
         let place = Place { source, target, written, changed, clipped, pixels_left: self.pixels_left };
-        let mut memory = AnyMemory::new(bus, self.timer());
+        let mut memory = AnyMemory { bus, timer: self.timer() };
         let collided = self.data.step(mode, place, &mut memory);
         self.set_timer(memory.timer);
         if collided && mode.has(STOPEN) {
             self.stopped = true;
         }
         if last {
-            self.end_row(mode, memory.last_cycle);
+            self.end_row(mode, memory.timer.last_cycle);
         }
     }
 
@@ -178,7 +189,7 @@ impl Blitter {
 
     /// No step is added after the last row.
     #[inline(always)]
-    fn end_row(&mut self, mode: Mode, last_cycle: Tick) {
+    pub(super) fn end_row(&mut self, mode: Mode, last_cycle: Tick) {
         if self.rows_left == 0 {
             self.phase = Phase::Idle;
             self.clock += WIND_DOWN;

@@ -2,7 +2,7 @@
 
 use super::lanes::select;
 use crate::bus::map::{RAM_END, RAM_MASK};
-use crate::bus::{DmaBus, MemoryTiming, Ram};
+use crate::bus::{DmaBus, MemoryTiming};
 use crate::clock::Tick;
 
 /// An address takes two ticks to generate, even for a quicker write or for one that is left out.
@@ -53,13 +53,27 @@ pub fn store(bytes: &mut [u8], size: u32, value: u64, written: u64) {
 pub struct Timer {
     pub clock: Tick,
     pub open_row: u32,
+    /// When the last cycle began. The loops go on from there, without waiting for a write to end.
+    pub last_cycle: Tick,
 }
 
 impl Timer {
+    #[inline(always)]
+    pub fn pass(&mut self, ticks: Tick) {
+        self.last_cycle = self.clock;
+        self.clock += ticks;
+    }
+
+    #[inline(always)]
+    fn cycle(&mut self, timing: &MemoryTiming, address: u32, size: u32, write: bool) {
+        let ticks = timing.transfer(&mut self.open_row, address, size, write);
+        self.pass(if address < RAM_END { ticks } else { ticks.max(SHORTEST_CYCLE) });
+    }
+
     /// Charges a transfer in main RAM, and returns where in it that transfer starts.
     #[inline(always)]
     pub fn ram_cycle(&mut self, timing: &MemoryTiming, address: u32, size: u32) -> usize {
-        self.clock += timing.transfer(&mut self.open_row, address % RAM_END, size, false);
+        self.cycle(timing, address % RAM_END, size, false);
         (address & RAM_MASK & !(size - 1)) as usize
     }
 }
@@ -68,21 +82,13 @@ impl Timer {
 pub struct AnyMemory<'a, B> {
     pub bus: &'a mut B,
     pub timer: Timer,
-    /// When the last cycle began. The loops go on from there, without waiting for a write to end.
-    pub last_cycle: Tick,
 }
 
-impl<'a, B: DmaBus> AnyMemory<'a, B> {
-    #[inline(always)]
-    pub fn new(bus: &'a mut B, timer: Timer) -> Self {
-        Self { bus, timer, last_cycle: timer.clock }
-    }
-
+impl<B: DmaBus> AnyMemory<'_, B> {
     #[inline(always)]
     fn ram(&mut self, address: u32, size: u32) -> &mut [u8] {
         let at = self.timer.ram_cycle(self.bus.timing(), address, size);
-        let ram: &mut Ram = self.bus.ram();
-        &mut ram[at..]
+        &mut self.bus.ram()[at..]
     }
 }
 
@@ -92,9 +98,8 @@ impl<B: DmaBus> Memory for AnyMemory<'_, B> {
         if address < RAM_END {
             return load(self.ram(address, size), size);
         }
-        let now = self.timer.clock;
-        self.timer.clock += self.bus.timing().transfer(&mut self.timer.open_row, address, size, false);
-        read_device(self.bus, now, address & !(size - 1), size)
+        self.timer.cycle(self.bus.timing(), address, size, false);
+        read_device(self.bus, self.timer.last_cycle, address & !(size - 1), size)
     }
 
     #[inline(always)]
@@ -104,19 +109,16 @@ impl<B: DmaBus> Memory for AnyMemory<'_, B> {
 
     #[inline(always)]
     fn write(&mut self, address: u32, size: u32, value: u64, written: u64) {
-        self.last_cycle = self.timer.clock;
         if address < RAM_END {
             return store(self.ram(address, size), size, value, written);
         }
         let bytes = write_device(self.bus, self.timer.clock, address & !(size - 1), size, value, written);
-        let ticks = self.bus.timing().transfer(&mut self.timer.open_row, address, bytes, true);
-        self.timer.clock += ticks.max(SHORTEST_CYCLE);
+        self.timer.cycle(self.bus.timing(), address, bytes, true);
     }
 
     #[inline(always)]
     fn wait(&mut self, ticks: Tick) {
-        self.last_cycle = self.timer.clock;
-        self.timer.clock += ticks;
+        self.timer.pass(ticks);
     }
 }
 

@@ -73,16 +73,19 @@ pub struct Blitter {
     /// Frozen by a collision.
     stopped: bool,
 
-    // Derived by `prepare`.
+    /// The derived fields, here and in the windows, agree with the registers.
+    prepared: bool,
     mode: Mode,
     shape: tuned::Choice,
+    straight: bool,
 }
 
 crate::state::fields!(Blitter {
     clock, open_row, source, target, a1_increment, a1_clip, a2_mask, command, data,
     width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped,
 } then |blitter| {
-    blitter.prepare();
+    blitter.prepared = false;
+    blitter.follow_registers();
     blitter.clock < Tick::MAX / 2
 });
 
@@ -140,16 +143,28 @@ impl Blitter {
         }
     }
 
-    /// Works out from the registers all that stays the same through a blit.
-    fn prepare(&mut self) {
-        if self.phase == Phase::Idle {
-            return;
+    /// Makes a blit that is under way go by what the registers now hold.
+    #[inline(always)]
+    fn follow_registers(&mut self) {
+        if self.phase != Phase::Idle {
+            if !self.prepared {
+                self.prepare();
+            }
+            self.source.mask_pointer();
+            self.target.mask_pointer();
         }
+    }
+
+    /// Works out all that stays the same through a blit, and often through all the rows of a polygon.
+    #[inline(never)]
+    fn prepare(&mut self) {
         let (command, increment, mask) = (Mode::of_command(self.command), self.a1_increment, self.a2_mask);
         let (a1, a2) = self.windows();
         a1.prepare_a1(command, increment);
         a2.prepare_a2(command, a1, mask);
         self.mode = command.between(&self.source, &self.target, self.stop_enabled);
         self.shape.choose(self.mode);
+        self.straight = self.may_run_straight();
+        self.prepared = true;
     }
 }

@@ -27,14 +27,19 @@ impl Window {
         let (across, down, mask) = (self.each_step.by, self.each_row.by, self.each_row.keep);
         let x = if self.by_phrases() && rows > 0 {
             // Rounding to phrases makes each row start a little to the left of where the sum says.
-            (0, mask.x)
+            (0, mask.x())
         } else {
-            extent(self.pointer.x, [(across.x, steps), (down.x, rows)], mask.x, u32::MAX)
+            extent(self.pointer.x(), [(across.x(), steps), (down.x(), rows)], mask.x(), u32::MAX)
         };
-        let y = extent(self.pointer.y, [(across.y, steps), (down.y, rows)], mask.y, LAST_ROW << 16 | 0xFFFF);
+        let y = extent(
+            self.pointer.y(),
+            [(across.y(), steps), (down.y(), rows)],
+            mask.y(),
+            LAST_ROW << 16 | 0xFFFF,
+        );
         let layout = &self.layout;
-        let first = layout.base + (layout.offset(Point { x: x.0, y: y.0 }) & !7);
-        let last = layout.base + (layout.offset(Point { x: x.1, y: y.1 }) | 7) + layout.z_offset;
+        let first = layout.base + (layout.offset(Point::new(x.0, y.0)) & !7);
+        let last = layout.base + (layout.offset(Point::new(x.1, y.1)) | 7) + layout.z_offset;
         let beyond_ram = first >= RAM_END && last <= ADDRESS_MASK;
         !beyond_ram && address.wrapping_sub(first) & RAM_MASK <= last - first
     }

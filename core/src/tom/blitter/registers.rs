@@ -65,33 +65,40 @@ impl Blitter {
     /// Writes the 32-bit register at an offset from $F02200. During a blit the address registers, the counters
     /// and the command change under it, and the rest are locked.
     pub fn write(&mut self, offset: u32, value: u32, now: Tick) {
-        let (a1, a2) = self.windows();
         match offset & !3 {
-            A1_BASE => a1.base = value,
-            A1_FLAGS => a1.flags = value,
+            A1_PIXEL => self.windows().0.pointer.set_whole(value),
+            A1_FPIXEL => self.windows().0.pointer.set_fraction(value),
+            A2_PIXEL => self.windows().1.pointer.set_whole(value),
             A1_CLIP => self.a1_clip = Clip(value),
-            A1_PIXEL => a1.pointer.set_whole(value),
-            A1_STEP => a1.step.set_whole(value),
-            A1_FSTEP => a1.step.set_fraction(value),
-            A1_FPIXEL => a1.pointer.set_fraction(value),
-            A1_INC => self.a1_increment.set_whole(value),
-            A1_FINC => self.a1_increment.set_fraction(value),
-            A2_BASE => a2.base = value,
-            A2_FLAGS => a2.flags = value,
-            A2_MASK => self.a2_mask = value,
-            A2_PIXEL => a2.pointer.set_whole(value),
-            A2_STEP => a2.step.set_whole(value),
             B_CMD => self.write_command(value, now),
             B_COUNT => {
                 (self.width, self.pixels_left, self.rows_left) =
                     (value as u16, value as u16, (value >> 16) as u16)
             }
+            offset @ ..B_CMD => self.write_setting(offset, value),
             _ if self.is_active() => {}
             B_STOP => self.write_stop(value, now),
             offset => self.write_data(offset, value),
         }
-        if self.phase != Phase::Idle {
-            self.prepare();
+        self.follow_registers();
+    }
+
+    /// The address registers from which `prepare` derives something.
+    fn write_setting(&mut self, offset: u32, value: u32) {
+        self.prepared = false;
+        let (a1, a2) = self.windows();
+        match offset {
+            A1_BASE => a1.base = value,
+            A1_FLAGS => a1.flags = value,
+            A1_STEP => a1.step.set_whole(value),
+            A1_FSTEP => a1.step.set_fraction(value),
+            A1_INC => self.a1_increment.set_whole(value),
+            A1_FINC => self.a1_increment.set_fraction(value),
+            A2_BASE => a2.base = value,
+            A2_FLAGS => a2.flags = value,
+            A2_MASK => self.a2_mask = value,
+            A2_STEP => a2.step.set_whole(value),
+            _ => {}
         }
     }
 
@@ -129,6 +136,7 @@ impl Blitter {
         if !old.has(GOURZ) {
             self.data.held_z = self.data.source_z;
         }
+        self.prepared &= value == self.command;
         self.command = value;
         if self.phase == Phase::Idle && !new.has(NOGO) {
             self.phase = Phase::BeforeRow;
@@ -138,6 +146,7 @@ impl Blitter {
 
     fn write_stop(&mut self, value: u32, now: Tick) {
         self.stop_enabled = value & STOP_ENABLE != 0;
+        self.prepared = false;
         if self.stopped && value & ABORT != 0 {
             (self.source, self.target) = self.visible_windows();
             (self.phase, self.stopped) = (Phase::Idle, false);

@@ -1,47 +1,62 @@
-//! The middle of a row, where no edge is near and the target is the next address in main RAM each time.
+//! Rows that run straight through main RAM, as nearly all do.
 //!
-//! There the loops have nothing to decide, so the data path is run on borrowed slices with its registers in
-//! the host's. Whatever does not fit is left to the next ordinary step.
+//! The steps of such a row differ only in a mask at each end and an address that counts up, so those are worked
+//! out once and the data path is run on borrowed slices. Whatever does not fit is left to an ordinary step.
 
 use super::Blitter;
-use super::data::{Addresses, Place};
-use super::memory::{Memory, SHORTEST_CYCLE, Timer, load, store};
+use super::data::{Addresses, Data, Place};
+use super::memory::{Memory, Timer, load, store};
 use super::mode::*;
 use crate::bus::map::{RAM_END, RAM_MASK};
 use crate::bus::{DmaBus, MemoryTiming, Ram};
 use crate::clock::Tick;
 
-/// Fewer steps than this do not repay the set-up.
-const WORTHWHILE: u32 = 2;
 /// The first X that counts as negative.
 const X_END: u32 = 0x8000;
+/// Fewer steps than this do not repay a loop of their own.
+const LONG_RUN: u32 = 4;
 
-/// Main RAM, and the ROM or local RAM that holds the source's base.
+/// Steps that can be done straight.
+struct Run {
+    /// The first step's X and address, both rounded down to a whole step.
+    x: u32,
+    address: u32,
+    steps: u32,
+    /// The bytes that the first and the last step write.
+    head: u64,
+    tail: u64,
+    /// The inner counter, had the first step been whole.
+    pixels_left: u16,
+    ends_row: bool,
+}
+
+/// Main RAM, and perhaps a source elsewhere: its bytes from the window's base on, and the ticks to read them.
 struct Borrowed<'a> {
     ram: &'a mut Ram,
-    other: &'a [u8],
-    other_base: u32,
-    other_cycle: Tick,
+    elsewhere: Option<(&'a [u8], Tick)>,
     timing: MemoryTiming,
     timer: Timer,
 }
 
 impl Borrowed<'_> {
+    /// What to give `read_source` for an offset from the source's base, if that is in reach.
     #[inline(always)]
-    fn other(&self, address: u32, size: u32) -> Option<&[u8]> {
-        let at = (address & !(size - 1)).wrapping_sub(self.other_base) as usize;
-        self.other.get(at..at.checked_add(size as usize)?)
+    fn source_address(&self, base: u32, offset: u32, size: u32) -> Option<u32> {
+        match self.elsewhere {
+            Some((bytes, _)) => {
+                ((offset & !(size - 1)) as usize + size as usize <= bytes.len()).then_some(offset)
+            }
+            None => (base + offset < RAM_END).then_some(base + offset),
+        }
     }
 }
 
 impl Memory for Borrowed<'_> {
     #[inline(always)]
     fn read_source(&mut self, address: u32, size: u32) -> u64 {
-        if address < RAM_END {
-            return self.read_target(address, size);
-        }
-        self.timer.clock += self.other_cycle;
-        load(self.other(address, size).unwrap_or_default(), size)
+        let Some((bytes, ticks)) = self.elsewhere else { return self.read_target(address, size) };
+        self.timer.pass(ticks);
+        load(&bytes[(address & !(size - 1)) as usize..], size)
     }
 
     #[inline(always)]
@@ -56,14 +71,14 @@ impl Memory for Borrowed<'_> {
 
     #[inline(always)]
     fn wait(&mut self, ticks: Tick) {
-        self.timer.clock += ticks;
+        self.timer.pass(ticks);
     }
 }
 
 /// One pixel or phrase in the open DRAM row, for a step that touches nothing else.
 struct Cell<'a> {
     bytes: &'a mut [u8],
-    clock: &'a mut Tick,
+    timer: &'a mut Timer,
 }
 
 impl Memory for Cell<'_> {
@@ -86,19 +101,7 @@ impl Memory for Cell<'_> {
 
     #[inline(always)]
     fn wait(&mut self, ticks: Tick) {
-        *self.clock += ticks;
-    }
-}
-
-#[inline(always)]
-fn unmasked(source: u32, target: Addresses, clipped: bool, pixels_left: u16) -> Place {
-    Place {
-        source: Addresses { pixel: source, z: 0 },
-        target,
-        written: !0,
-        changed: !0,
-        clipped,
-        pixels_left,
+        self.timer.pass(ticks);
     }
 }
 
@@ -108,117 +111,141 @@ fn step_pixels_log2(mode: Mode) -> u32 {
     if mode.has(PHRASE) { 6 - mode.depth() } else { 0 }
 }
 
+/// Does up to `steps` whole steps in the open DRAM row, and returns how many. With their number known
+/// beforehand and no row to miss, a fill becomes the host's own.
+#[inline(always)]
+fn run_in_open_row(
+    data: &mut Data,
+    mode: Mode,
+    memory: &mut Borrowed,
+    address: u32,
+    steps: u32,
+    limit: Tick,
+) -> u32 {
+    if MemoryTiming::row(address) != memory.timer.open_row {
+        return 0;
+    }
+    let size = mode.target_size();
+    let read = if mode.has(DSTEN) { MemoryTiming::PAGE_CYCLE + mode.turnaround() } else { 0 };
+    let in_time = limit.saturating_sub(memory.timer.clock) / (read + MemoryTiming::PAGE_CYCLE);
+    let in_row = (MemoryTiming::ROW_BYTES - address % MemoryTiming::ROW_BYTES) / size;
+    let steps = in_time.min(steps.min(in_row).into()) as u32;
+    let row = &mut memory.ram[(address & RAM_MASK) as usize..][..(steps * size) as usize];
+    for bytes in row.chunks_exact_mut(size as usize) {
+        data.step(mode, Place::WHOLE, &mut Cell { bytes, timer: &mut memory.timer });
+    }
+    steps
+}
+
 impl Blitter {
-    /// Does as many steps as it can, perhaps none, and never a row's last. None starts at or after `limit`.
-    #[inline(always)]
-    pub(super) fn run_straight(&mut self, bus: &mut impl DmaBus, mode: Mode, limit: Tick) {
-        if !self.target.scans || mode.depth() < BYTES || mode.has(SRCENZ | STOPEN) {
-            return;
-        }
-        let steps = self.steps_to_an_edge(mode);
-        if steps < WORTHWHILE {
-            return;
-        }
-        let (layout, size) = (&self.target.layout, mode.target_size());
-        let address = layout.address(self.target.pointer);
-        if address % size != 0 || address + steps * (size + layout.gap) + layout.z_offset > RAM_END {
-            return;
-        }
-        let alone = layout.gap == 0 && !mode.has(SRCEN | DSTENZ | DSTWRZ) && !mode.has_all(CLIP_A1 | DSTA2);
-        let done = if alone {
-            self.run_in_open_row(bus.ram(), mode, address, steps, limit)
-        } else {
-            self.run_borrowed(bus, mode, address, steps, limit)
-        };
-        let pixels = done << step_pixels_log2(mode);
-        self.pixels_left -= pixels as u16;
-        self.target.pointer.x += pixels << 16;
+    /// Whether this blit's rows may be tried with `run_straight`.
+    pub(super) fn may_run_straight(&self) -> bool {
+        let (mode, source) = (self.mode, &self.source);
+        let packed_source = source.layout.gap == 0 && (mode.has(BCOMPEN) || source.depth() == mode.depth());
+        let target_in_ram = self.target.layout.base < RAM_END;
+        self.target.scans
+            && target_in_ram
+            && mode.depth() >= BYTES
+            && !mode.has(SRCENZ | STOPEN)
+            && (packed_source || !mode.has(SRCEN))
     }
 
-    /// The steps before one that may be masked, be clipped for A1's sake, or end the row.
+    /// Does as much of the row as it can, starting no step at or after `limit`. Returns whether it did any.
     #[inline(always)]
-    fn steps_to_an_edge(&self, mode: Mode) -> u32 {
-        let (x, clip_width) = (self.target.pointer.x >> 16, self.a1_clip.width());
-        let within_step = (1 << step_pixels_log2(mode)) - 1;
-        let mut end = X_END.min((x + u32::from(self.pixels_left)).saturating_sub(1));
+    pub(super) fn run_straight(&mut self, bus: &mut impl DmaBus, mode: Mode, limit: Tick) -> bool {
+        let Some(run) = self.plan_run(mode) else { return false };
+        let (timing, timer, source_base) = (*bus.timing(), self.timer(), self.source.layout.base);
+        let (done, timer) = if mode.has(SRCEN) && source_base >= RAM_END {
+            let ticks = timing.transfer(&mut { timer.open_row }, source_base, mode.source_size(), false);
+            let (ram, bytes) = bus.ram_and_source(source_base);
+            self.do_run(mode, &run, Borrowed { ram, elsewhere: Some((bytes, ticks)), timing, timer }, limit)
+        } else {
+            self.do_run(mode, &run, Borrowed { ram: bus.ram(), elsewhere: None, timing, timer }, limit)
+        };
+        if done == 0 {
+            return false;
+        }
+        self.set_timer(timer);
+        let pixels = done << step_pixels_log2(mode);
+        self.pixels_left = run.pixels_left.wrapping_sub(pixels as u16);
+        self.target.pointer = self.target.pointer.at_column(run.x + pixels);
+        if run.ends_row && done == run.steps {
+            self.end_row(mode, timer.last_cycle);
+        }
+        true
+    }
+
+    /// The steps up to the row's end, or up to one that A1's clip window may affect.
+    #[inline(always)]
+    fn plan_run(&self, mode: Mode) -> Option<Run> {
+        let (pointer, clip_width, log2) = (self.target.pointer, self.a1_clip.width(), step_pixels_log2(mode));
+        let within_step = (1 << log2) - 1;
+        let (before, after) =
+            (pointer.column() & within_step, pointer.column() + u32::from(self.pixels_left));
+        let (x, row_end) = (pointer.column() - before, (after + within_step) & !within_step);
+
+        let mut end = row_end.min(X_END);
         if clip_width & within_step != 0 && x <= clip_width {
             end = end.min(clip_width);
         }
         if mode.has(CLIP_A1) && !mode.has(DSTA2) {
-            end = if self.a1_clip.excludes(self.target.pointer) { 0 } else { end.min(clip_width - 1) };
+            end = if self.a1_clip.excludes(pointer) { 0 } else { end.min(clip_width - 1) };
         }
-        if x & within_step == 0 { end.saturating_sub(x) >> step_pixels_log2(mode) } else { 0 }
+        let (steps, ends_row) = (end.checked_sub(x)? >> log2, end == row_end);
+
+        let (layout, size) = (&self.target.layout, mode.target_size());
+        let address = layout.address(pointer.at_column(x));
+        let in_ram = address + steps * (size + layout.gap) + layout.z_offset <= RAM_END;
+        (self.pixels_left != 0 && address.is_multiple_of(size) && in_ram).then(|| Run {
+            x,
+            address,
+            steps,
+            head: u64::MAX >> (before << mode.depth()),
+            tail: u64::MAX << if ends_row { (row_end - after) << mode.depth() } else { 0 },
+            pixels_left: self.pixels_left.wrapping_add(before as u16),
+            ends_row,
+        })
     }
 
-    /// With the count known beforehand and no row to miss, a fill becomes the host's own.
+    /// Returns the steps done, and the time.
     #[inline(always)]
-    fn run_in_open_row(&mut self, ram: &mut Ram, mode: Mode, address: u32, steps: u32, limit: Tick) -> u32 {
-        if MemoryTiming::row(address) != self.open_row {
-            return 0;
-        }
-        let size = mode.target_size();
-        let longest_step = SHORTEST_CYCLE * if mode.has(DSTEN) { 4 } else { 1 };
-        let in_time = limit.saturating_sub(self.clock).div_ceil(longest_step).min(steps.into()) as u32;
-        let steps = in_time.min((MemoryTiming::ROW_BYTES - address % MemoryTiming::ROW_BYTES) / size);
+    fn do_run(&mut self, mode: Mode, run: &Run, mut memory: Borrowed, limit: Tick) -> (u32, Timer) {
+        let (target, size) = (self.target.layout, mode.target_size());
+        let source =
+            if mode.has(BCOMPEN) { self.source.layout } else { self.source.layout.packed(mode.depth()) };
+        let clips_source = mode.has_all(CLIP_A1 | DSTA2);
+        let only_target = !mode.has(SRCEN | DSTENZ | DSTWRZ | BCOMPEN) && target.gap == 0 && !clips_source;
 
-        let (mut data, mut clock, mut pixels_left) = (self.data, self.clock, self.pixels_left);
-        let row = &mut ram[(address & RAM_MASK) as usize..][..(steps * size) as usize];
-        for bytes in row.chunks_exact_mut(size as usize) {
-            pixels_left = pixels_left.wrapping_sub(1 << step_pixels_log2(mode));
-            let place = unmasked(0, Addresses::default(), false, pixels_left);
-            data.step(mode, place, &mut Cell { bytes, clock: &mut clock });
-        }
-        (self.data, self.clock) = (data, clock);
-        steps
-    }
-
-    #[inline(always)]
-    fn run_borrowed(
-        &mut self,
-        bus: &mut impl DmaBus,
-        mode: Mode,
-        mut address: u32,
-        steps: u32,
-        limit: Tick,
-    ) -> u32 {
-        let (source, target, size) = (&self.source, &self.target.layout, mode.target_size());
-        let (timing, other_base) = (*bus.timing(), source.layout.base);
-        let (ram, other) = if mode.has(SRCEN) && other_base >= RAM_END {
-            bus.ram_and_source(other_base)
-        } else {
-            (bus.ram(), &[][..])
-        };
-        let other_cycle = timing.transfer(&mut 0, other_base, mode.source_size(), false);
-        let mut memory = Borrowed { ram, other, other_base, other_cycle, timing, timer: self.timer() };
-
-        let (mut data, mut pointer, mut outside) = (self.data, source.pointer, self.source_outside);
-        let mut done = 0;
-        while done < steps && memory.timer.clock < limit {
-            let from = source.layout.address(pointer);
+        let (mut address, mut written, mut done) = (run.address, run.head, 0);
+        while done < run.steps && memory.timer.clock < limit {
+            let mut place = Place::WHOLE;
             if mode.has(SRCEN) {
-                if from >= RAM_END && memory.other(from, mode.source_size()).is_none() {
+                let offset = source.offset(self.source.pointer);
+                let Some(from) = memory.source_address(source.base, offset, mode.source_size()) else {
                     break;
-                }
-                if mode.has_all(CLIP_A1 | DSTA2) {
-                    outside = self.a1_clip.excludes(pointer);
-                }
-                pointer = source.each_step.after(pointer);
+                };
+                place.source.pixel = from;
+                self.advance_source(mode);
             }
             done += 1;
-            let pixels_left = self.pixels_left.wrapping_sub((done << step_pixels_log2(mode)) as u16);
-            let to = Addresses { pixel: address, z: address + target.z_offset };
-            data.step(
-                mode,
-                unmasked(from, to, mode.has_all(CLIP_A1 | DSTA2) && outside, pixels_left),
-                &mut memory,
-            );
+            place.target = Addresses { pixel: address, z: address + target.z_offset };
+            place.written = if done == run.steps { written & run.tail } else { written };
+            place.clipped = clips_source && self.source_outside;
+            place.pixels_left = run.pixels_left.wrapping_sub((done << step_pixels_log2(mode)) as u16);
+            self.data.step(mode, place, &mut memory);
+
+            written = !0;
             address += size;
             if mode.has(PHRASE) || address.is_multiple_of(8) {
                 address += target.gap;
             }
+            if only_target && run.steps - done > LONG_RUN {
+                let steps =
+                    run_in_open_row(&mut self.data, mode, &mut memory, address, run.steps - done - 1, limit);
+                done += steps;
+                address += steps * size;
+            }
         }
-        self.set_timer(memory.timer);
-        (self.data, self.source.pointer, self.source_outside) = (data, pointer, outside);
-        done
+        (done, memory.timer)
     }
 }

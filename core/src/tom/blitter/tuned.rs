@@ -21,13 +21,13 @@ const ANY_DATA: u64 = PATDSEL | ADDDSEL | LFU;
 const NO_SOURCE: u64 = SOURCE_PHRASE | SRCSHADE;
 const NO_COMPARATOR: u64 = CMPDST | BKGWREN;
 
-const FILL: Shape = shape(0, ANY_DATA | NO_SOURCE | NO_COMPARATOR | GOURZ);
+const FILL: Shape = shape(0, PATDSEL | LFU | NO_SOURCE | NO_COMPARATOR | GOURZ);
 const GOURAUD: Shape = shape(GOURD | PATDSEL, LFU | NO_SOURCE | NO_COMPARATOR | GOURZ);
 const Z_BUFFERED: Shape =
     shape(PATDSEL | GOURZ | DSTWRZ, GOURD | DSTEN | DSTENZ | ZMODE | LFU | NO_SOURCE | NO_COMPARATOR);
 /// Textures too: how the source's pointer moves is only a matter of numbers.
-const COPY: Shape = shape(SRCEN | LFU_REPLACE, NO_COMPARATOR | GOURZ);
-const TRANSPARENT: Shape = shape(SRCEN | LFU_REPLACE | DCOMPEN, DSTEN | BKGWREN);
+const COPY: Shape = shape(SRCEN | LFU_REPLACE, NO_COMPARATOR | GOURZ).with(0, CLIP_A1);
+const SPRITE: Shape = shape(SRCEN | LFU_REPLACE, DCOMPEN | DSTEN | BKGWREN);
 const SHADED: Shape = shape(SRCEN | LFU_REPLACE | SRCSHADE | GOURZ, DCOMPEN);
 const BLEND: Shape = shape(SRCEN | DSTEN, ANY_DATA | NO_COMPARATOR);
 const EXPAND: Shape = shape(BCOMPEN | PATDSEL, SRCEN | DSTEN | LFU | BKGWREN);
@@ -82,7 +82,7 @@ shapes! {
     1 => GOURAUD.phrases(),
     2 => Z_BUFFERED.phrases(),
     3 => COPY.phrases(),
-    4 => TRANSPARENT.phrases(),
+    4 => SPRITE.phrases(),
     5 => BLEND.phrases(),
     6 => FILL.pixels(BYTES),
     7 => FILL.pixels(WORDS),
@@ -90,8 +90,8 @@ shapes! {
     9 => COPY.pixels(BYTES),
     10 => COPY.pixels(WORDS),
     11 => COPY.pixels(LONGS),
-    12 => TRANSPARENT.pixels(BYTES),
-    13 => TRANSPARENT.pixels(WORDS),
+    12 => SPRITE.pixels(BYTES),
+    13 => SPRITE.pixels(WORDS),
     14 => EXPAND.pixels(BYTES),
     15 => EXPAND.pixels(WORDS),
     16 => GOURAUD.pixels(WORDS),
@@ -118,8 +118,20 @@ impl Choice {
 }
 
 impl Blitter {
-    #[inline(never)]
+    #[inline(always)]
     fn draw_shape<const INDEX: usize>(&mut self, bus: &mut impl DmaBus, until: Tick) {
-        self.draw::<true>(bus, const { SHAPES[INDEX] }.impose(self.mode), until);
+        if self.straight {
+            self.draw_fixed::<INDEX, true>(bus, until);
+        } else if const { SHAPES[INDEX].on & DEPTH != 0 } {
+            // Lines and columns.
+            self.draw_fixed::<INDEX, false>(bus, until);
+        } else {
+            self.draw_plainly(bus, until);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_fixed<const INDEX: usize, const STRAIGHT: bool>(&mut self, bus: &mut impl DmaBus, until: Tick) {
+        self.draw::<STRAIGHT>(bus, const { SHAPES[INDEX] }.impose(self.mode), until);
     }
 }

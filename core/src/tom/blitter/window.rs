@@ -4,7 +4,7 @@ use super::mode::{LONGS, Mode, UPDA1, UPDA1F, UPDA2};
 use crate::bus::map::ADDRESS_MASK;
 
 /// One pixel, in a coordinate.
-pub const ONE: u32 = 1 << 16;
+const ONE: u32 = 1 << 16;
 const WHOLE: u32 = 0xFFFF_0000;
 /// The address generator uses twelve bits of Y.
 pub const LAST_ROW: u32 = 0xFFF;
@@ -19,47 +19,78 @@ const YADD: u32 = 1 << 18;
 const XSIGN: u32 = 1 << 19;
 const YSIGN: u32 = 1 << 20;
 
-/// A position or a movement in 16.16 fixed point. Only A1's have fractions.
+/// A position or a movement: Y above X, each in 16.16 fixed point. Only A1's have fractions. It is one word
+/// because a host stalls when it loads as one what it has just stored as two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Point {
-    pub x: u32,
-    pub y: u32,
-}
+pub struct Point(u64);
 
-crate::state::fields!(Point { x, y });
+crate::state::fields!(Point { 0 });
 
 impl Point {
-    const ALL: Self = Self { x: !0, y: !0 };
+    const ALL: Self = Self(!0);
+    const FRACTIONS: Self = Self::new(!WHOLE, !WHOLE);
+
+    #[inline(always)]
+    pub const fn new(x: u32, y: u32) -> Self {
+        Self((y as u64) << 32 | x as u64)
+    }
 
     /// From a register of whole parts, with Y in its high word.
+    #[inline(always)]
     fn of_whole(register: u32) -> Self {
-        Self { x: register << 16, y: register & WHOLE }
+        Self::new(register << 16, register & WHOLE)
+    }
+
+    #[inline(always)]
+    pub fn x(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    pub fn y(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> u32 {
+        self.x() >> 16
+    }
+
+    #[inline(always)]
+    fn row(self) -> u32 {
+        self.y() >> 16
+    }
+
+    #[inline(always)]
+    pub fn at_column(self, column: u32) -> Self {
+        Self::new(column << 16 | self.x() & !WHOLE, self.y())
     }
 
     pub fn whole(self) -> u32 {
-        self.y & WHOLE | self.x >> 16
+        self.row() << 16 | self.column()
     }
 
     pub fn fraction(self) -> u32 {
-        self.y << 16 | self.x & !WHOLE
+        self.y() << 16 | self.x() & !WHOLE
     }
 
     pub fn set_whole(&mut self, register: u32) {
-        *self = Self { x: register << 16 | self.x & !WHOLE, y: register & WHOLE | self.y & !WHOLE };
+        self.0 = self.0 & Self::FRACTIONS.0 | Self::of_whole(register).0;
     }
 
     pub fn set_fraction(&mut self, register: u32) {
-        *self = Self { x: self.x & WHOLE | register & !WHOLE, y: self.y & WHOLE | register >> 16 };
+        self.0 = self.0 & !Self::FRACTIONS.0 | Self::of_whole(register).0 >> 16;
     }
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        Self { x: self.x.wrapping_add(other.x), y: self.y.wrapping_add(other.y) }
+        let y = Self::new(0, self.y()).0.wrapping_add(Self::new(0, other.y()).0);
+        Self(y | u64::from(self.x().wrapping_add(other.x())))
     }
 
     #[inline(always)]
     pub fn and(self, mask: Self) -> Self {
-        Self { x: self.x & mask.x, y: self.y & mask.y }
+        Self(self.0 & mask.0)
     }
 }
 
@@ -78,7 +109,7 @@ impl Clip {
     /// A negative coordinate is outside too, being a large one here.
     #[inline(always)]
     pub fn excludes(self, point: Point) -> bool {
-        point.x >> 16 >= self.width() || point.y >> 16 >= self.0 >> 16 & 0x7FFF
+        point.column() >= self.width() || point.row() >= self.0 >> 16 & 0x7FFF
     }
 }
 
@@ -110,11 +141,17 @@ impl Layout {
         }
     }
 
+    /// The same layout, for a caller that knows it to have this depth and no gaps.
+    #[inline(always)]
+    pub fn packed(self, depth: u32) -> Self {
+        Self { depth, gap: 0, ..self }
+    }
+
     /// The bits before a pixel, leaving the gaps out.
     #[inline(always)]
     pub fn bits_before(&self, point: Point) -> u32 {
-        let quarters_above = (point.y >> 16 & LAST_ROW) * self.quarters_across;
-        (quarters_above / 4 + (point.x >> 16)) << self.depth
+        let quarters_above = (point.row() & LAST_ROW) * self.quarters_across;
+        (quarters_above / 4 + point.column()) << self.depth
     }
 
     /// The bytes from the base to a pixel.
@@ -197,6 +234,12 @@ impl Window {
         self.prepare(a1.flags, a1.whole_step(true), self.whole_step(command.has(UPDA2)), self.mask(a2_mask));
     }
 
+    /// A2's mask applies to the pointer that is kept, and so to the one that a blit starts from.
+    #[inline(always)]
+    pub fn mask_pointer(&mut self) {
+        self.pointer = self.pointer.and(self.each_row.keep);
+    }
+
     fn whole_step(&self, wanted: bool) -> Point {
         Point::of_whole(if wanted { self.step.whole() } else { 0 })
     }
@@ -204,7 +247,6 @@ impl Window {
     #[inline(always)]
     fn prepare(&mut self, a1_flags: u32, increment: Point, row_step: Point, mask: Point) {
         self.layout = Layout::new(self.base, self.flags);
-        self.pointer = self.pointer.and(mask);
         self.each_row = Movement { by: row_step, keep: mask };
 
         // A1's bit decides for both whether Y moves, but each needs its own to go up (Tom bug 11).
@@ -212,13 +254,13 @@ impl Window {
         let y = if self.flags & (YADD | YSIGN) == YADD | YSIGN { down.wrapping_neg() } else { down };
         let unit = if self.by_phrases() { ONE << 6 >> self.depth() } else { ONE };
         let by = match self.x_mode() {
-            XADD_PIXEL if self.flags & XSIGN != 0 => Point { x: ONE.wrapping_neg(), y },
-            XADD_PHRASE | XADD_PIXEL => Point { x: unit, y },
-            XADD_ZERO => Point { x: 0, y },
+            XADD_PIXEL if self.flags & XSIGN != 0 => Point::new(ONE.wrapping_neg(), y),
+            XADD_PHRASE | XADD_PIXEL => Point::new(unit, y),
+            XADD_ZERO => Point::new(0, y),
             _ => increment,
         };
         // Moving by a phrase also rounds down to a phrase's start.
-        self.each_step = Movement { by, keep: Point { x: mask.x & !(unit - ONE), y: mask.y } };
-        self.scans = by == Point { x: unit, y: 0 } && mask == Point::ALL;
+        self.each_step = Movement { by, keep: mask.and(Point::new(!(unit - ONE), !0)) };
+        self.scans = by == Point::new(unit, 0) && mask == Point::ALL;
     }
 }

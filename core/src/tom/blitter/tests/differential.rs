@@ -45,8 +45,8 @@ fn flags(random: &mut Rng, depth: u32, phrases: bool) -> u32 {
 
 /// Starts a blit of one of the tuned shapes, with a register or two gone wrong.
 fn start_random_blit(rig: &mut Rig, random: &mut Rng) {
-    let switches =
-        random.u64(..) & random.u64(..) & !(NOGO | DEPTH) | depth(random.u32(..12) % 8 | 3 & random.u32(..));
+    let any_depth = if random.bool() { random.u32(BYTES..=LONGS) } else { random.u32(..8) };
+    let switches = random.u64(..) & random.u64(..) & !(NOGO | DEPTH) | depth(any_depth);
     let mode = SHAPES[random.usize(..SHAPES.len())].impose(Mode(switches));
     let (depth, width) = (mode.depth(), if random.bool() { random.i32(0..40) } else { random.i32(0..700) });
     let target = [base(random, true), flags(random, depth, mode.has(PHRASE))];
