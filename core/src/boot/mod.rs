@@ -46,8 +46,13 @@ pub fn start(
         None => header::USUAL_CONFIGURATION,
     };
     registers::set_up(configuration, stop_object, region, write);
+    if !header::skips_logo(rom.bytes_from(CART)) {
+        registers::start_video(write);
+    }
 
-    let vectors = [stack, entry].into_iter().chain((2..=u8::MAX).map(rom::handler));
+    // On a console the reset vectors' place holds power-on noise, which as an object is a stop half the time. A
+    // list in cleared memory links there, and would otherwise keep the 68000 off the bus for ever.
+    let vectors = [0, STOP_OBJECT_TYPE].into_iter().chain((2..=u8::MAX).map(rom::handler));
     let longs = [(stop_object, 0), (stop_object + 4, STOP_OBJECT_TYPE), (GPU_RAM, SIGNATURE_GOOD)];
     for (address, value) in (0..).step_by(4).zip(vectors).chain(longs) {
         write_long(write, address, value);

@@ -9,6 +9,7 @@ use crate::cart::header::WIDTH_AND_SPEED;
 const MEMCON1: u32 = TOM;
 /// The object list's address, low word first.
 const OLP: u32 = TOM + 0x20;
+const VMODE: u32 = TOM + 0x28;
 const G_END: u32 = GPU_REGISTERS + 0x0C;
 const D_END: u32 = DSP_REGISTERS + 0x0C;
 const SCLK: u32 = DSP_REGISTERS + 0x50;
@@ -16,12 +17,14 @@ const SMODE: u32 = DSP_REGISTERS + 0x54;
 
 /// The boot ROM mapped high, the fastest DRAM timing, and six ticks for a cycle to Jerry.
 const MEMCON1_BOARD: u16 = 0x1861;
+/// On, CRY, four ticks a pixel, and lines cleared to the background.
+const LOGO_MODE: u16 = 0x06C1;
 const BIG_ENDIAN: u32 = 0x0007_0007;
 /// About 20.8 kHz, from Jerry's own clock, with an interrupt at each falling strobe.
 const SOUND: [(u32, u32); 2] = [(SCLK, 19), (SMODE, 0x15)];
 
 /// A register, and its values for NTSC and PAL. The display area is the logo's, the same on both.
-const WORDS: [(u32, [u16; 2]); 23] = [
+const WORDS: [(u32, [u16; 2]); 22] = [
     (TOM + 0x02, [0x35CC; 2]),     // MEMCON2
     (TOM + 0x2E, [844, 850]),      // HP
     (TOM + 0x30, [1713, 1711]),    // HBB
@@ -41,7 +44,6 @@ const WORDS: [(u32, [u16; 2]); 23] = [
     (TOM + 0x4C, [6; 2]),          // VEE
     (TOM + 0x4E, [519; 2]),        // VI
     (TOM + 0x54, [782; 2]),        // HEQ
-    (TOM + 0x28, [0x06C1; 2]),     // VMODE: on, CRY, four ticks a pixel, lines cleared to the background
     (JERRY + 0x12, [181, 226]),    // CLK2
     (JERRY + 0x14, [4; 2]),        // CLK3
     (JERRY + 0x4000, [0x0100; 2]), // JOYSTICK: sound on
@@ -57,4 +59,10 @@ pub fn set_up(configuration: u8, object_list: u32, region: Region, write: &mut i
     for (address, [ntsc, pal]) in WORDS {
         write(address, if region == Region::Ntsc { ntsc } else { pal });
     }
+}
+
+/// The boot ROM starts the time base for its logo. Without the logo it stays off, with the counters at zero, and
+/// some programs need that: they enable a GPU object's interrupt only after the list that holds it is running.
+pub fn start_video(write: &mut impl FnMut(u32, u16)) {
+    write(VMODE, LOGO_MODE);
 }
