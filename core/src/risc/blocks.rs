@@ -177,7 +177,7 @@ impl Blocks {
                 return;
             };
             let slot = &self.instructions[end - 1];
-            now = branch.arrival(slot.op, now);
+            now = branch.arrival(slot, &mut risc.core, now);
             let backward = branch.target < slot.address;
             match H::UNIT.ram_offset(branch.target) {
                 Some(offset) if self.blocks[offset].generation == risc.ram.generation => block = offset,

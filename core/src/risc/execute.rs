@@ -3,9 +3,9 @@
 use super::alu::{self, Flags};
 use super::decode::{Instruction, OTHER_BANK};
 use super::memory::{self, Access, PC_MASK};
-use super::pipeline::{LOST, duration};
-use super::table::{Address, Form, Op, uses};
-use super::{Branch, Host, Risc};
+use super::pipeline::{INDEXING, LOST, MEMORY_LATENCY, duration};
+use super::table::{Address, DEFINITIONS, Form, Op, uses};
+use super::{Branch, Core, Host, Risc};
 use crate::clock::Tick;
 
 /// From a jump until its target runs. The relative one spends a tick on its addition (PREFETCH.NET).
@@ -46,7 +46,7 @@ fn perform<H: Host, const OP: usize>(
     now: &mut Tick,
 ) -> Option<Flow> {
     let (op, form, uses) = const {
-        let definition = &super::table::DEFINITIONS[OP];
+        let definition = &DEFINITIONS[OP];
         (definition.op, definition.form, definition.uses)
     };
     let risc = host.risc();
@@ -75,6 +75,10 @@ fn perform<H: Host, const OP: usize>(
         Form::Bare => {}
         Form::Load(how) => {
             let access = access(registers, how);
+            let late = &mut risc.core.late;
+            if late.next_load > *now {
+                *now = late.settle(registers, instruction.awaits, late.next_load);
+            }
             *now = memory::load(host, instruction, access, *now)?;
         }
         Form::Store(how) => {
@@ -90,9 +94,12 @@ fn perform<H: Host, const OP: usize>(
         Form::Immediate => {
             let (low, fetched) = memory::fetch(host, instruction.address + 2, *now)?;
             let (high, fetched) = memory::fetch(host, instruction.address + 4, fetched)?;
-            *now = fetched;
+            let core = &mut host.risc().core;
+            if fetched > *now {
+                *now = core.late.settle(&mut core.registers, instruction.awaits, fetched);
+            }
             if instruction.source != LOST {
-                host.risc().core.registers[target] = u32::from(high) << 16 | u32::from(low);
+                core.registers[target] = u32::from(high) << 16 | u32::from(low);
             }
         }
         Form::Jump | Form::Relative => {
@@ -223,12 +230,47 @@ fn multiply_matrix(risc: &mut Risc, instruction: &Instruction, now: Tick) -> Tic
 }
 
 impl Branch {
-    /// When the target runs, given that `slot` is done at `now`.
+    /// When the target runs, given that the instruction in the delay slot is done at `now`.
     #[inline(always)]
-    pub(super) fn arrival(self, slot: Op, now: Tick) -> Tick {
-        // A load or store in the tick of the target's fetch takes the local bus first (GPU_MEM.NET).
-        let moves_data = matches!(slot, Op::Load | Op::Loadb | Op::Loadw | Op::Loadp)
-            || matches!(slot, Op::Store | Op::Storeb | Op::Storew | Op::Storep);
-        now.max(self.refilled + Tick::from(moves_data && now + 2 == self.refilled))
+    pub(super) fn arrival(self, slot: &Instruction, core: &mut Core, now: Tick) -> Tick {
+        match slot.op.is_slow() {
+            true => self.arrival_after_slow(slot, core, now),
+            false => now.max(self.refilled),
+        }
+    }
+
+    /// The slot's instruction stays in the decoder until the queue refills, and the scoreboard goes on checking
+    /// it there. If it names its own result, as a DIV does, the target cannot follow until that has come
+    /// (EXECON.NET). 42Bastian's Hively player relies on this.
+    #[inline(never)]
+    fn arrival_after_slow(self, slot: &Instruction, core: &mut Core, now: Tick) -> Tick {
+        let ran = now - Tick::from(duration(slot.op));
+        let (names, released) = match slot.form().base() {
+            // With no address being worked out, the destination port shows the data register again.
+            Some(_) => ([slot.awaits[0], slot.target], ran + Tick::from(MEMORY_LATENCY + INDEXING)),
+            None => (slot.awaits, ran),
+        };
+        let released = core.late.settle(&mut core.registers, names, released);
+        // A plain load or store in the tick of the target's fetch takes the local bus first (GPU_MEM.NET).
+        let fetch_lost = slot.op != Op::Div && ran + 3 == self.refilled;
+        (self.refilled + Tick::from(fetch_lost)).max(released + 1)
+    }
+}
+
+impl Op {
+    /// Whether it is a load, a store or a DIV.
+    #[inline(always)]
+    fn is_slow(self) -> bool {
+        const SLOW: u128 = {
+            let (mut slow, mut op) = (0, 0);
+            while op < DEFINITIONS.len() {
+                let is_slow =
+                    matches!(DEFINITIONS[op].form, Form::Load(_) | Form::Store(_)) || op == Op::Div as usize;
+                slow |= (is_slow as u128) << op;
+                op += 1;
+            }
+            slow
+        };
+        SLOW >> self as u8 & 1 != 0
     }
 }

@@ -97,7 +97,7 @@ pub fn step<H: Host>(host: &mut H) -> bool {
     }
     (risc.pc, risc.pipeline, risc.clock) = (instruction.next(), pipeline, now);
     if let Some(branch) = branch {
-        risc.clock = branch.arrival(instruction.op, now);
+        risc.clock = branch.arrival(&instruction, &mut risc.core, now);
         risc.jump(if instruction.fits_delay_slot() { branch.target } else { instruction.next() });
     }
     if let Flow::Jump(branch) = flow {
