@@ -178,9 +178,7 @@ impl Data {
             inhibited |= lanes::equal(compared, pattern, depth >= WORDS);
         }
         if mode.has(ZMODE) && (depth == WORDS || phrase && depth == LONGS) {
-            let (less, greater) = (lanes::less(z, self.target_z), lanes::less(self.target_z, z));
-            inhibited |= less & mode.mask(ZMODE_LT) | greater & mode.mask(ZMODE_GT);
-            inhibited |= !(less | greater) & mode.mask(ZMODE_EQ);
+            inhibited |= lanes::compare_z(mode, z, self.target_z);
         }
         if mode.has(BCOMPEN) {
             // In pixel mode the counter picks the bit, so a row's last pixel has bit 0.

@@ -1,6 +1,6 @@
 //! The adders and comparators. Each works on the four 16-bit lanes of a phrase at once.
 
-use super::mode::{Mode, TOPBEN, TOPNEN};
+use super::mode::{Mode, TOPBEN, TOPNEN, ZMODE_EQ, ZMODE_GT, ZMODE_LT};
 
 /// The same word in every lane.
 #[inline(always)]
@@ -69,11 +69,20 @@ pub fn add_pixels(mode: Mode, a: u64, b: u64, carries: u64) -> u64 {
     }
 }
 
-/// Ones over the words of `a` that are less than those of `b`.
+/// The top bits of the words of `a` that are less than those of `b`.
 #[inline(always)]
-pub fn less(a: u64, b: u64) -> u64 {
+fn less(a: u64, b: u64) -> u64 {
     let low_bits_not_less = (a | WORD_TOPS) - (b & !WORD_TOPS);
-    spread(select(a ^ b, b, !low_bits_not_less) & WORD_TOPS, 16)
+    select(a ^ b, b, !low_bits_not_less) & WORD_TOPS
+}
+
+/// Ones over the words where the source's Z stands to the target's in a way that ZMODE names.
+#[inline(always)]
+pub fn compare_z(mode: Mode, source: u64, target: u64) -> u64 {
+    let [if_less, if_equal, if_greater] =
+        [ZMODE_LT, ZMODE_EQ, ZMODE_GT].map(|bit| mode.mask(bit) & WORD_TOPS);
+    let unless_greater = select(less(source, target), if_less, if_equal);
+    spread(less(target, source) & (if_greater ^ if_equal) ^ unless_greater, 16)
 }
 
 /// Ones over the words, or the bytes, that are equal.

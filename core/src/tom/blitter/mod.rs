@@ -34,6 +34,7 @@ use crate::bus::{DmaBus, MemoryTiming};
 use crate::clock::Tick;
 use data::Data;
 use mode::{BUSHI, DSTA2, Mode};
+use reach::Reach;
 use window::{Clip, Point, Window};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +73,8 @@ pub struct Blitter {
     stop_enabled: bool,
     /// Frozen by a collision.
     stopped: bool,
+    /// Saved, not derived, as it stays as it was when the blit began.
+    reach: [Reach; 2],
 
     /// The derived fields, here and in the windows, agree with the registers.
     prepared: bool,
@@ -82,10 +85,9 @@ pub struct Blitter {
 
 crate::state::fields!(Blitter {
     clock, open_row, source, target, a1_increment, a1_clip, a2_mask, command, data,
-    width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped,
+    width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped, reach,
 } then |blitter| {
-    blitter.prepared = false;
-    blitter.follow_registers();
+    blitter.prepare();
     blitter.clock < Tick::MAX / 2
 });
 
@@ -144,15 +146,14 @@ impl Blitter {
     }
 
     /// Makes a blit that is under way go by what the registers now hold.
-    #[inline(always)]
+    #[inline(never)]
     fn follow_registers(&mut self) {
-        if self.phase != Phase::Idle {
-            if !self.prepared {
-                self.prepare();
-            }
-            self.source.mask_pointer();
-            self.target.mask_pointer();
+        if !self.prepared {
+            self.prepare();
         }
+        self.source.mask_pointer();
+        self.target.mask_pointer();
+        self.reach = self.find_reach();
     }
 
     /// Works out all that stays the same through a blit, and often through all the rows of a polygon.

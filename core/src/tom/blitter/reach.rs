@@ -1,29 +1,47 @@
-//! Which parts of main RAM the rest of a blit may touch, so that other masters seldom have to catch it up.
+//! Which parts of main RAM a blit may touch, so that other masters seldom have to catch it up.
 
 use super::mode::{BYTES, PHRASE, SRCEN, SRCENX};
 use super::window::{LAST_ROW, Point, Window};
 use super::{Blitter, Phase};
 use crate::bus::map::{ADDRESS_MASK, RAM_END, RAM_MASK};
 
-/// The least and the greatest value of a 16.16 coordinate, after up to `count` additions of each `delta`.
-/// It can be anything up to `last` if it may wrap round or is masked.
-fn extent(start: u32, moves: [(u32, u64); 2], mask: u32, last: u32) -> (u32, u32) {
-    let (mut least, mut greatest) = (i64::from(start), i64::from(start));
-    for (delta, count) in moves {
-        let distance = i64::from(delta as i32) * count.min(1 << 30) as i64;
-        least += distance.min(0);
-        greatest += distance.max(0);
-    }
-    if mask == !0 && least >= 0 && greatest <= i64::from(last) {
-        (least as u32, greatest as u32)
-    } else {
-        (0, last & mask)
+/// Addresses in main RAM, which may wrap round its end.
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    first: u32,
+    bytes: u32,
+}
+
+crate::state::fields!(Reach { first, bytes });
+
+impl Reach {
+    const NOTHING: Self = Self { first: 0, bytes: 0 };
+    const EVERYTHING: Self = Self { first: 0, bytes: u32::MAX };
+
+    #[inline(always)]
+    fn holds(self, address: u32) -> bool {
+        address.wrapping_sub(self.first) & RAM_MASK < self.bytes
     }
 }
 
+/// The least and the greatest value of a 16.16 coordinate, after up to `count` additions of each `delta`.
+/// It can be anything up to `last` if it may wrap round or is masked.
+fn extent(start: u32, moves: [(u32, u32); 2], mask: u32, last: u32) -> (u32, u32) {
+    let (mut least, mut greatest) = (i64::from(start), i64::from(start));
+    for (delta, count) in moves {
+        // Any distance beyond 2^32 wraps round, so it is cut short to keep the sums in range.
+        let distance = (i64::from(delta as i32) * i64::from(count)).clamp(-1 << 33, 1 << 33);
+        least += distance.min(0);
+        greatest += distance.max(0);
+    }
+    let exact = mask == !0 && least >= 0 && greatest <= i64::from(last);
+    if exact { (least as u32, greatest as u32) } else { (0, last & mask) }
+}
+
 impl Window {
-    /// Whether at most `steps` steps, with `rows` changes of row among them, may touch an address.
-    fn may_touch(&self, address: u32, steps: u64, rows: u64) -> bool {
+    /// The corners of a rectangle that the pointer stays in for `steps` steps, with `rows` changes of row.
+    #[inline(never)]
+    fn corners(&self, steps: u32, rows: u32) -> (Point, Point) {
         let (across, down, mask) = (self.each_step.by, self.each_row.by, self.each_row.keep);
         let x = if self.by_phrases() && rows > 0 {
             // Rounding to phrases makes each row start a little to the left of where the sum says.
@@ -37,30 +55,50 @@ impl Window {
             mask.y(),
             LAST_ROW << 16 | 0xFFFF,
         );
-        let layout = &self.layout;
-        let first = layout.base + (layout.offset(Point::new(x.0, y.0)) & !7);
-        let last = layout.base + (layout.offset(Point::new(x.1, y.1)) | 7) + layout.z_offset;
-        let beyond_ram = first >= RAM_END && last <= ADDRESS_MASK;
-        !beyond_ram && address.wrapping_sub(first) & RAM_MASK <= last - first
+        (Point::new(x.0, y.0), Point::new(x.1, y.1))
+    }
+
+    #[inline(always)]
+    fn reach(&self, steps: u32, rows: u32) -> Reach {
+        let (layout, start) = (&self.layout, self.pointer);
+        // Most blits are one row of a polygon, for which there is a quick way.
+        let end = u64::from(start.column()) + u64::from(steps) * u64::from(self.each_step.by.column());
+        let (from, to) = if rows == 0 && self.scans && end <= 0xFFFF {
+            (start, start.at_column(end as u32))
+        } else {
+            self.corners(steps, rows)
+        };
+        let first = layout.base + (layout.offset(from) & !7);
+        let last = layout.base + (layout.offset(to) | 7) + layout.z_offset;
+        if first >= RAM_END && last <= ADDRESS_MASK {
+            Reach::NOTHING
+        } else {
+            Reach { first, bytes: last - first + 1 }
+        }
     }
 }
 
 impl Blitter {
-    /// Whether the rest of the blit may read or write this address of main RAM. It errs towards yes.
+    /// Whether the blit under way may read or write this address of main RAM. It errs towards yes.
+    #[inline]
     pub fn touches(&self, address: u32) -> bool {
-        if !self.is_active() {
-            return false;
-        }
+        self.is_active() && self.reach.iter().any(|reach| reach.holds(address))
+    }
+
+    /// What the rest of the blit may touch through the target and through the source.
+    #[inline(always)]
+    pub(super) fn find_reach(&self) -> [Reach; 2] {
         let mode = self.mode;
-        let rows = u64::from(self.rows_left.wrapping_sub((self.phase == Phase::BeforeRow).into()));
-        let pixels = u64::from(self.width.max(self.pixels_left));
+        let rows = u32::from(self.rows_left.wrapping_sub((self.phase == Phase::BeforeRow).into()));
+        let pixels = u32::from(self.width.max(self.pixels_left));
         let steps_in_row = match mode.depth() {
             _ if !mode.has(PHRASE) => pixels,
             depth @ BYTES.. if self.target.scans => (pixels >> (6 - depth)) + 1,
-            _ => return true,
+            _ => return [Reach::EVERYTHING; 2],
         };
-        let steps = (steps_in_row + 1) * (rows + 1);
-        self.target.may_touch(address, steps, rows)
-            || mode.has(SRCEN | SRCENX) && self.source.may_touch(address, steps, rows)
+        // One more is for SRCENX, or for a width of zero.
+        let steps = (steps_in_row + 1).saturating_mul(rows + 1);
+        let source = if mode.has(SRCEN | SRCENX) { self.source.reach(steps, rows) } else { Reach::NOTHING };
+        [self.target.reach(steps, rows), source]
     }
 }

@@ -53,8 +53,9 @@ const INNER_IDLE: u32 = 1 << 2;
 const OUTER_IDLE: u32 = 1 << 11;
 const OUTER_IN_ROW: u32 = 1 << 12;
 
-/// From the write to B_CMD until the first bus cycle. Most of it is the 68000 granting the bus.
-const START_UP: Tick = 8;
+/// From the write to B_CMD until the first bus cycle: two ticks to ask for the bus, and about eight to be granted
+/// it by the 68000. A simulation of the netlist agrees.
+const START_UP: Tick = 10;
 
 /// Sets `bits` bits of a 64-bit register, from bit `from` up.
 fn set_field(register: &mut u64, from: u32, bits: u32, value: u32) {
@@ -80,7 +81,9 @@ impl Blitter {
             B_STOP => self.write_stop(value, now),
             offset => self.write_data(offset, value),
         }
-        self.follow_registers();
+        if self.phase != Phase::Idle {
+            self.follow_registers();
+        }
     }
 
     /// The address registers from which `prepare` derives something.

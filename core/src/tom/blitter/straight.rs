@@ -11,8 +11,8 @@ use crate::bus::map::{RAM_END, RAM_MASK};
 use crate::bus::{DmaBus, MemoryTiming, Ram};
 use crate::clock::Tick;
 
-/// The first X that counts as negative.
-const X_END: u32 = 0x8000;
+/// X wraps round after two of these, and the clip width is met again after one.
+const HALF_OF_X: u32 = 0x8000;
 /// Fewer steps than this do not repay a loop of their own.
 const LONG_RUN: u32 = 4;
 
@@ -184,9 +184,10 @@ impl Blitter {
             (pointer.column() & within_step, pointer.column() + u32::from(self.pixels_left));
         let (x, row_end) = (pointer.column() - before, (after + within_step) & !within_step);
 
-        let mut end = row_end.min(X_END);
-        if clip_width & within_step != 0 && x <= clip_width {
-            end = end.min(clip_width);
+        let half = x & HALF_OF_X;
+        let mut end = row_end.min(half + HALF_OF_X);
+        if clip_width & within_step != 0 && x <= half + clip_width {
+            end = end.min(half + clip_width);
         }
         if mode.has(CLIP_A1) && !mode.has(DSTA2) {
             end = if self.a1_clip.excludes(pointer) { 0 } else { end.min(clip_width - 1) };

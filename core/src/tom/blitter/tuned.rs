@@ -13,24 +13,31 @@ pub struct Shape {
     pub either: u64,
 }
 
+/// Rows of no more pixels than this are quicker step by step.
+const NARROW: u16 = 2;
+
 /// Switches that cost little or nothing within a row.
-const CHEAP: u64 =
-    SRCENX | CLIP_A1 | NOGO | UPDA1F | UPDA1 | UPDA2 | DSTA2 | TOPBEN | TOPNEN | BUSHI | 1 << 31;
-const ANY_DATA: u64 = PATDSEL | ADDDSEL | LFU;
-/// Switches that mean nothing to a blit that reads no source, or to one that compares nothing.
+const CHEAP: u64 = SRCENX | NOGO | UPDA1F | UPDA1 | UPDA2 | DSTA2 | BUSHI | 1 << 31;
+/// Switches that mean nothing to a blit that reads no source, that compares nothing, or that adds nothing.
 const NO_SOURCE: u64 = SOURCE_PHRASE | SRCSHADE;
 const NO_COMPARATOR: u64 = CMPDST | BKGWREN;
+const NO_ADDER: u64 = TOPBEN | TOPNEN;
+const COPYING: u64 = SRCEN | LFU_REPLACE;
+const Z_BUFFER: u64 = DSTEN | DSTENZ | DSTWRZ | GOURZ;
 
-const FILL: Shape = shape(0, PATDSEL | LFU | NO_SOURCE | NO_COMPARATOR | GOURZ);
-const GOURAUD: Shape = shape(GOURD | PATDSEL, LFU | NO_SOURCE | NO_COMPARATOR | GOURZ);
-const Z_BUFFERED: Shape =
-    shape(PATDSEL | GOURZ | DSTWRZ, GOURD | DSTEN | DSTENZ | ZMODE | LFU | NO_SOURCE | NO_COMPARATOR);
+const FILL: Shape = shape(0, PATDSEL | LFU | GOURZ | CLIP_A1 | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
+const GOURAUD: Shape =
+    shape(GOURD | PATDSEL, LFU | GOURZ | CLIP_A1 | TOPBEN | TOPNEN | NO_SOURCE | NO_COMPARATOR);
+const GOURAUD_Z: Shape = shape(PATDSEL | Z_BUFFER, GOURD | ZMODE | LFU | CLIP_A1 | BKGWREN | NO_SOURCE);
 /// Textures too: how the source's pointer moves is only a matter of numbers.
-const COPY: Shape = shape(SRCEN | LFU_REPLACE, NO_COMPARATOR | GOURZ).with(0, CLIP_A1);
-const SPRITE: Shape = shape(SRCEN | LFU_REPLACE, DCOMPEN | DSTEN | BKGWREN);
-const SHADED: Shape = shape(SRCEN | LFU_REPLACE | SRCSHADE | GOURZ, DCOMPEN);
-const BLEND: Shape = shape(SRCEN | DSTEN, ANY_DATA | NO_COMPARATOR);
-const EXPAND: Shape = shape(BCOMPEN | PATDSEL, SRCEN | DSTEN | LFU | BKGWREN);
+const COPY: Shape = shape(COPYING, GOURZ | NO_COMPARATOR | NO_ADDER);
+const TRANSPARENT: Shape = shape(COPYING | DCOMPEN, CLIP_A1 | NO_ADDER);
+const CLIPPED: Shape = shape(COPYING | CLIP_A1, NO_COMPARATOR | NO_ADDER);
+const SHADED: Shape = shape(COPYING | SRCSHADE | GOURZ, DCOMPEN | CLIP_A1);
+const TEXTURE_Z: Shape = shape(COPYING | Z_BUFFER | BKGWREN, ZMODE | DCOMPEN | CLIP_A1);
+const EXPAND: Shape = shape(BCOMPEN | PATDSEL, SRCEN | DSTEN | LFU | BKGWREN | CLIP_A1 | NO_ADDER);
+/// Logic, fades and blends: whatever reads the target.
+const MODIFY: Shape = shape(DSTEN, PATDSEL | ADDDSEL | LFU | TOPBEN | TOPNEN | CLIP_A1 | NO_COMPARATOR);
 const ANYTHING: Shape = shape(0, !0);
 
 const fn shape(on: u64, either: u64) -> Shape {
@@ -38,18 +45,21 @@ const fn shape(on: u64, either: u64) -> Shape {
 }
 
 impl Shape {
-    const fn with(self, on: u64, fixed: u64) -> Self {
-        Self { on: self.on | on, either: self.either & !fixed }
+    const fn with(self, on: u64) -> Self {
+        Self { on: self.on | on, either: self.either & !on }
     }
 
-    /// In phrase mode the depth matters only at the edges.
+    const fn or(self, either: u64) -> Self {
+        Self { either: self.either | either, ..self }
+    }
+
+    /// In phrase mode the depth matters only at a row's ends.
     const fn phrases(self) -> Self {
-        let source = if self.on & SRCEN != 0 { SOURCE_PHRASE } else { 0 };
-        Self { either: self.either | DEPTH, ..self }.with(PHRASE | source, PHRASE)
+        self.or(DEPTH).with(if self.on & SRCEN != 0 { PHRASE | SOURCE_PHRASE } else { PHRASE })
     }
 
     const fn pixels(self, bits_log2: u32) -> Self {
-        self.with(depth(bits_log2), PHRASE | DEPTH)
+        Self { on: self.on | depth(bits_log2), either: self.either & !(PHRASE | DEPTH) }
     }
 
     /// The nearest mode of this family.
@@ -80,24 +90,29 @@ macro_rules! shapes {
 shapes! {
     0 => FILL.phrases(),
     1 => GOURAUD.phrases(),
-    2 => Z_BUFFERED.phrases(),
+    2 => GOURAUD_Z.phrases(),
     3 => COPY.phrases(),
-    4 => SPRITE.phrases(),
-    5 => BLEND.phrases(),
-    6 => FILL.pixels(BYTES),
-    7 => FILL.pixels(WORDS),
-    8 => FILL.pixels(LONGS),
-    9 => COPY.pixels(BYTES),
-    10 => COPY.pixels(WORDS),
-    11 => COPY.pixels(LONGS),
-    12 => SPRITE.pixels(BYTES),
-    13 => SPRITE.pixels(WORDS),
-    14 => EXPAND.pixels(BYTES),
-    15 => EXPAND.pixels(WORDS),
-    16 => GOURAUD.pixels(WORDS),
-    17 => SHADED.pixels(WORDS),
-    18 => ANYTHING.pixels(WORDS),
-    19 => ANYTHING,
+    4 => TRANSPARENT.with(DSTEN).phrases(),
+    5 => MODIFY.phrases().or(SOURCE_PHRASE),
+    6 => MODIFY.with(SRCEN).phrases(),
+    7 => FILL.pixels(BYTES),
+    8 => FILL.pixels(WORDS),
+    9 => FILL.pixels(LONGS),
+    10 => COPY.pixels(BYTES),
+    11 => COPY.pixels(WORDS),
+    12 => COPY.pixels(LONGS),
+    13 => TRANSPARENT.pixels(BYTES),
+    14 => TRANSPARENT.pixels(WORDS),
+    15 => EXPAND.pixels(BYTES),
+    16 => EXPAND.pixels(WORDS),
+    17 => CLIPPED.pixels(WORDS),
+    18 => SHADED.pixels(WORDS),
+    19 => GOURAUD.pixels(WORDS),
+    20 => GOURAUD_Z.pixels(WORDS),
+    21 => TEXTURE_Z.pixels(WORDS),
+    22 => ANYTHING.pixels(BYTES),
+    23 => ANYTHING.pixels(WORDS),
+    24 => ANYTHING,
 }
 
 /// The shape for a mode. It is looked for only when the mode changes, as a polygon's rows all have the same.
@@ -120,10 +135,10 @@ impl Choice {
 impl Blitter {
     #[inline(always)]
     fn draw_shape<const INDEX: usize>(&mut self, bus: &mut impl DmaBus, until: Tick) {
-        if self.straight {
+        if self.straight && (self.mode.has(PHRASE) || self.width > NARROW) {
             self.draw_fixed::<INDEX, true>(bus, until);
         } else if const { SHAPES[INDEX].on & DEPTH != 0 } {
-            // Lines and columns.
+            // Lines, columns and dots.
             self.draw_fixed::<INDEX, false>(bus, until);
         } else {
             self.draw_plainly(bus, until);
