@@ -102,6 +102,31 @@ pub struct RiscView<'a, H, const UNIT: usize> {
 impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
     const WHO: Processor = Processor::ALL[UNIT];
 
+    /// The request as of when nothing that outranks it keeps the bus, unless that is beyond this slice.
+    #[inline(always)]
+    fn queue(&mut self, request: Request) -> Option<Request> {
+        let system = &*self.run.system;
+        match system.admits(Self::UNIT) {
+            true if system.blitter.high_priority() => self.queue_behind_blit(request),
+            admitted => admitted.then_some(request),
+        }
+    }
+
+    /// Code in main RAM relies on this: it loads an overlay with BUSHI set, and jumps to it without waiting.
+    #[inline(never)]
+    fn queue_behind_blit(&mut self, request: Request) -> Option<Request> {
+        if self.risc().has_dma_priority() || request.now < self.run.system.contention.blit_started {
+            return Some(request);
+        }
+        let drew = self.run.run_blitter(self.run.system.slice.end);
+        let system = &mut *self.run.system;
+        if drew || system.blitter.clock > request.now {
+            system.unsettle(Self::WHO);
+        }
+        (!system.blitter.is_active())
+            .then_some(Request { now: request.now.max(system.blitter.clock), ..request })
+    }
+
     /// Pixels are drawn up to the moment at which somebody else touches them.
     #[inline(always)]
     fn meet_blitter(&mut self, request: Request) {
@@ -182,9 +207,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
 
     #[inline(always)]
     fn load(&mut self, request: Request) -> Option<(u64, Served)> {
-        if !self.run.system.admits(Self::UNIT) {
-            return None;
-        }
+        let queued = self.queue(request)?;
         let phrase = if request.address < map::RAM_END {
             self.run.before_ram_read(Self::WHO, request.now, request.address);
             self.meet_blitter(request);
@@ -192,14 +215,12 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         } else {
             self.load_elsewhere(request)
         };
-        Some((phrase, self.run.system.serve(Self::UNIT, request, false)))
+        Some((phrase, self.run.system.serve(Self::UNIT, queued, false)))
     }
 
     #[inline(always)]
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served> {
-        if !self.run.system.admits(Self::UNIT) {
-            return None;
-        }
+        let queued = self.queue(request)?;
         let Request { now, address, .. } = request;
         if address < map::RAM_END {
             self.run.before_ram_write(Self::WHO, now, address);
@@ -210,7 +231,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
                 self.run.write_device(Self::WHO, now, address, (phrase >> shift) as u16);
             }
         }
-        Some(self.run.system.serve(Self::UNIT, request, true))
+        Some(self.run.system.serve(Self::UNIT, queued, true))
     }
 
     fn warn(&mut self, now: Tick, watchers: u8) {
