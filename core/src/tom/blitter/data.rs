@@ -210,10 +210,11 @@ impl Data {
         if mode.has(GOURD) {
             self.step_intensities(mode);
         }
-        let unshaded = mode.has(SRCEN).then(
-            #[inline(always)]
-            || self.read_source(mode, place.source, memory),
-        );
+        let unshaded = if mode.has(SRCEN) {
+            self.read_source(mode, place.source, memory)
+        } else {
+            self.aligned_source(mode)
+        };
         if mode.has(DSTEN) {
             self.target = memory.read_target(place.target.pixel, size);
         }
@@ -232,7 +233,7 @@ impl Data {
         // Whether to write is decided earlier than what to write: before the source is shaded, and while the
         // comparator still has the previous pixel's computed Z (Tom bug 26).
         let collided = mode.skips_writes() && {
-            let early_source = unshaded.filter(|_| !mode.reads_after_source()).unwrap_or(source);
+            let early_source = if mode.reads_after_source() { source } else { unshaded };
             let early_z = if mode.has(GOURZ) { self.held_z } else { z };
             self.inhibited(mode, &place, pattern, early_source, early_z) != 0
         };

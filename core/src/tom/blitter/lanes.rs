@@ -79,8 +79,8 @@ fn less(a: u64, b: u64) -> u64 {
 /// Ones over the words where the source's Z stands to the target's in a way that ZMODE names.
 #[inline(always)]
 pub fn compare_z(mode: Mode, source: u64, target: u64) -> u64 {
-    let [if_less, if_equal, if_greater] =
-        [ZMODE_LT, ZMODE_EQ, ZMODE_GT].map(|bit| mode.mask(bit) & WORD_TOPS);
+    let tops_if = |switch: u64| mode.mask(switch) & WORD_TOPS;
+    let (if_less, if_equal, if_greater) = (tops_if(ZMODE_LT), tops_if(ZMODE_EQ), tops_if(ZMODE_GT));
     let unless_greater = select(less(source, target), if_less, if_equal);
     spread(less(target, source) & (if_greater ^ if_equal) ^ unless_greater, 16)
 }

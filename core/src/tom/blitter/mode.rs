@@ -148,7 +148,7 @@ impl Mode {
     /// The ticks from a row's last step to the next row's first: one for each addition, and at least one.
     #[inline(always)]
     pub fn row_gap(self) -> Tick {
-        let additions = [UPDA1F, UPDA1F | UPDA1, UPDA2].map(|switches| Tick::from(self.has(switches)));
-        additions.iter().sum::<Tick>().max(1)
+        let addition = |switches: u64| Tick::from(self.has(switches));
+        (addition(UPDA1F) + addition(UPDA1F | UPDA1) + addition(UPDA2)).max(1)
     }
 }

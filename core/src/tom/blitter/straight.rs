@@ -197,7 +197,10 @@ impl Blitter {
         let (layout, size) = (&self.target.layout, mode.target_size());
         let address = layout.address(pointer.at_column(x));
         let in_ram = address + steps * (size + layout.gap) + layout.z_offset <= RAM_END;
-        (self.pixels_left != 0 && address.is_multiple_of(size) && in_ram).then(|| Run {
+        if self.pixels_left == 0 || !address.is_multiple_of(size) || !in_ram {
+            return None;
+        }
+        Some(Run {
             x,
             address,
             steps,
