@@ -9,7 +9,7 @@ use crate::clock::Tick;
 pub const SHORTEST_CYCLE: Tick = 2;
 
 /// Memory as the data path sees it. A transfer has 1, 2, 4 or 8 bytes, at the low end of a value, and its
-/// address is rounded down to that size.
+/// address is rounded down to that size. On the chip the rest of a short read is stale bus data; here it is zero.
 pub trait Memory {
     fn read_source(&mut self, address: u32, size: u32) -> u64;
     fn read_target(&mut self, address: u32, size: u32) -> u64;

@@ -41,6 +41,8 @@ pub const DCOMPEN: u64 = 1 << 27;
 pub const BKGWREN: u64 = 1 << 28;
 pub const BUSHI: u64 = 1 << 29;
 pub const SRCSHADE: u64 = 1 << 30;
+/// B_CMD's top bit does nothing.
+pub const SPARE: u64 = 1 << 31;
 
 /// The target's pointer moves by phrases, which is what "phrase mode" means.
 pub const PHRASE: u64 = 1 << 32;

@@ -17,7 +17,7 @@ pub struct Shape {
 const NARROW: u16 = 2;
 
 /// Switches that cost little or nothing within a row.
-const CHEAP: u64 = SRCENX | NOGO | UPDA1F | UPDA1 | UPDA2 | DSTA2 | BUSHI | 1 << 31;
+const CHEAP: u64 = SRCENX | NOGO | UPDA1F | UPDA1 | UPDA2 | DSTA2 | BUSHI | SPARE;
 /// Switches that mean nothing to a blit that reads no source, that compares nothing, or that adds nothing.
 const NO_SOURCE: u64 = SOURCE_PHRASE | SRCSHADE;
 const NO_COMPARATOR: u64 = CMPDST | BKGWREN;
@@ -119,6 +119,7 @@ shapes! {
 #[derive(Clone, Copy, Default)]
 pub struct Choice {
     mode: Mode,
+    /// Its place in `SHAPES`. Until one has been chosen, the plain path draws.
     index: Option<u8>,
 }
 

@@ -257,6 +257,7 @@ impl Window {
             XADD_PIXEL if self.flags & XSIGN != 0 => Point::new(ONE.wrapping_neg(), y),
             XADD_PHRASE | XADD_PIXEL => Point::new(unit, y),
             XADD_ZERO => Point::new(0, y),
+            // The chip subtracts Y's increment, wrongly by one, if YADD and YSIGN are set too. That is left out.
             _ => increment,
         };
         // Moving by a phrase also rounds down to a phrase's start.
