@@ -106,6 +106,8 @@ impl<'a, B: DmaBus> Walk<'a, B> {
             self.pace.now += 1;
         }
         if !header.is_due(self.processor.vc.into()) {
+            // Passing over an unscaled bitmap is decided while its second phrase is on the way.
+            self.pace.now += Tick::from(header.scale.is_some());
             return;
         }
         let now = self.processor.time;
