@@ -19,10 +19,6 @@ use crate::clock::{NEVER, Tick};
 use list::{End, Walk};
 use spans::Spans;
 
-/// An interrupt that can be felt no more than this early is raised with the rest of its list, which spares
-/// the machine an event. It is less than any processor takes to answer.
-const EARLY: Tick = 16;
-
 /// What the object processor sees of the video registers and the time base.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -109,31 +105,34 @@ impl ObjectProcessor {
         tuned: bool,
     ) -> Signals {
         let mut signals = Signals::default();
-        if self.phase == Phase::Idle {
-            (self.phase, self.next, self.start_pending) = (Phase::Running, around.olp >> 3, false);
-        }
-        let mut early = 0;
-        if self.phase == Phase::Running {
-            let began = self.time;
-            let (end, pace) = Walk::new(self, bus, buffers, around, tuned).run();
-            (self.time, signals.bus_ticks) = (pace.now, pace.bus_ticks());
-            signals.list_ended = matches!(end, End::Stop { .. });
-            (self.phase, early) = match end {
-                End::OutOfTime => (Phase::Running, 0),
-                End::GpuObject => (Phase::ReachingGpu, self.time - began),
-                // The 68000 can do nothing about an interrupt while it is kept off the bus.
-                End::Stop { interrupt: true } => (Phase::ReachingStop, self.time - began - signals.bus_ticks),
-                End::Stop { interrupt: false } | End::Unknown => (Phase::Idle, 0),
-            };
-        }
         match self.phase {
-            Phase::ReachingGpu if early <= EARLY => {
-                (self.phase, signals.gpu_interrupt) = (Phase::Suspended, true)
+            Phase::ReachingGpu => (self.phase, signals.gpu_interrupt) = (Phase::Suspended, true),
+            Phase::ReachingStop => (self.phase, signals.object_interrupt) = (Phase::Idle, true),
+            Phase::Suspended => {}
+            Phase::Idle | Phase::Running => {
+                if self.phase == Phase::Idle {
+                    (self.next, self.start_pending) = (around.olp >> 3, false);
+                }
+                let began = self.time;
+                let (end, pace) = Walk::new(self, bus, buffers, around, tuned).run();
+                (self.time, signals.bus_ticks) = (pace.now, pace.bus_ticks());
+                signals.list_ended = matches!(end, End::Stop { .. });
+                self.phase = match end {
+                    End::OutOfTime => Phase::Running,
+                    // This one must never be early. Handlers write OBF a few ticks before they clear their
+                    // latch, and would lose the interrupt of a GPU object that follows closely.
+                    End::GpuObject => Phase::ReachingGpu,
+                    End::Stop { interrupt: true } if began + signals.bus_ticks < self.time => {
+                        Phase::ReachingStop
+                    }
+                    // The 68000 cannot answer until it has the bus again, so its interrupt needs no event.
+                    End::Stop { interrupt } => {
+                        signals.object_interrupt = interrupt;
+                        Phase::Idle
+                    }
+                    End::Unknown => Phase::Idle,
+                };
             }
-            Phase::ReachingStop if early <= EARLY => {
-                (self.phase, signals.object_interrupt) = (Phase::Idle, true)
-            }
-            _ => {}
         }
         signals
     }

@@ -148,6 +148,22 @@ fn a_gpu_object_interrupts_when_it_is_reached_and_waits_for_obf() {
 }
 
 #[test]
+fn no_interrupt_can_be_felt_before_its_object_is_reached() {
+    let mut rig = Rig::with_list(&[GPU_OBJECT, GPU_OBJECT, STOP]);
+    rig.until(|signals| signals.gpu_interrupt);
+    let resumed = rig.now;
+    rig.write(OBF, 0);
+    rig.until(|signals| signals.gpu_interrupt);
+    assert_eq!(rig.now - resumed, 7);
+
+    let mut rig = bitmap(second_phrase(0, 0, 10) | RELEASE, None, &[]);
+    rig.put(LIST + 32, &[STOP | 8]);
+    assert!(!rig.until(|signals| signals.list_ended).object_interrupt);
+    let began = rig.now;
+    assert!(rig.step().object_interrupt && rig.now > began + 320);
+}
+
+#[test]
 fn an_endless_list_keeps_the_bus_but_frames_go_on() {
     let mut rig = Rig::with_list(&[3 | 0x7FF << 3 | u64::from(LIST) << 21]);
     rig.frame();
@@ -175,4 +191,16 @@ fn bus_time_follows_the_slower_of_fetching_and_writing() {
     assert_eq!(per_phrase(3, 0, scale(64, 32, 32)), 16);
     assert_eq!(per_phrase(1, 0, None), 16);
     assert_eq!(per_phrase(1, RELEASE, None), 5);
+}
+
+/// The figures are those of the netlist, simulated with the boot ROM's memory timing.
+#[test]
+fn whole_lists_take_the_time_that_they_do_in_the_netlist() {
+    let ticks = |mut rig: Rig| rig.until(|signals| signals.list_ended).bus_ticks;
+    let mut not_due = bitmap(second_phrase(0, 4, 1), scale(64, 32, 32), &[]);
+    not_due.put(LIST, &[first_phrase(true, 300, PIXELS) | 0x400 << 3]);
+    assert_eq!(ticks(not_due), 15);
+    assert!(ticks(bitmap(second_phrase(240, 4, 80), None, &[])).abs_diff(259) <= 1);
+    assert!(ticks(bitmap(second_phrase(150, 0, 80), None, &[])).abs_diff(309) <= 1);
+    assert!(ticks(bitmap(second_phrase(193, 3, 17), scale(136, 32, 32), &[])).abs_diff(548) <= 2);
 }
