@@ -291,7 +291,7 @@ impl<H: Hooks> Run<'_, H> {
             self.system.cpu_deadline = end;
             let tuned = self.system.tuned;
             cpu.run(&mut CpuView(self.reborrow()), tuned);
-            self.system.contention.cpu_is_running = !cpu.is_stopped();
+            self.system.contention.follow_cpu(&cpu);
         }
         self.hooks.leave();
         self.system.cpu = Some(cpu);

@@ -45,8 +45,10 @@ impl Lap {
         let (before, after) = (self.core.late.times(), core.late.times());
         let in_step =
             |(before, after): (Tick, Tick)| after == before + period || after == before && before < self.time;
+        // The bus is granted on the 68000's clock, so after a lap of odd length the next may differ.
+        let same_phase = period.is_multiple_of(2) || core.late.bus_left == self.core.late.bus_left;
         self.core.late.set_times(after);
-        if self.core != *core || !before.into_iter().zip(after).all(in_step) {
+        if !same_phase || self.core != *core || !before.into_iter().zip(after).all(in_step) {
             return Verdict::Busy;
         }
         let deadline = host.risc().deadline;

@@ -32,9 +32,13 @@ pub struct LateResults {
     pub next_load: Tick,
     /// A store also waits for the data of every load.
     pub next_store: Tick,
+    /// As [`Served::bus_left`], of the latest transfer.
+    pub bus_left: Tick,
+    /// When the long of code that was last asked for through the gateway can run.
+    pub code_ready: Tick,
 }
 
-fields!(LateResults { registers, results, next_load, next_store });
+fields!(LateResults { registers, results, next_load, next_store, bus_left, code_ready });
 
 impl LateResults {
     /// Waits for the results that `awaits` names, and delivers all that have come. Returns the new time.
@@ -70,13 +74,17 @@ impl LateResults {
         other.pending &= other.register != register;
         *slot = Late { pending: true, register, value, ready: served.data_ready };
         self.registers |= 1 << (register & 31);
-        self.next_load = served.gateway_free.max(if other.pending { other.ready } else { 0 });
-        self.next_store = served.data_ready;
+        // These two waits end as the data is written back, a tick before it can be read (SBOARD.NET).
+        self.next_load = if other.pending { other.ready.saturating_sub(1) } else { 0 };
+        self.next_store = served.data_ready - 1;
+        self.occupy_gateway(served);
     }
 
     #[inline]
-    pub fn stored(&mut self, served: Served) {
-        (self.next_load, self.next_store) = (served.gateway_free, served.gateway_free);
+    pub fn occupy_gateway(&mut self, served: Served) {
+        self.next_load = self.next_load.max(served.gateway_free);
+        self.next_store = self.next_store.max(served.gateway_free);
+        self.bus_left = served.bus_left;
     }
 
     /// When a DIV that is ready at `now` starts, and whether that is the very tick in which the last quotient
@@ -105,13 +113,13 @@ impl LateResults {
         self.results.iter_mut().for_each(|result| result.register ^= OTHER_BANK);
     }
 
-    pub fn times(&self) -> [Tick; 5] {
+    pub fn times(&self) -> [Tick; 7] {
         let [a, b, c] = &self.results;
-        [a.ready, b.ready, c.ready, self.next_load, self.next_store]
+        [a.ready, b.ready, c.ready, self.next_load, self.next_store, self.bus_left, self.code_ready]
     }
 
-    pub fn set_times(&mut self, times: [Tick; 5]) {
+    pub fn set_times(&mut self, times: [Tick; 7]) {
         let [a, b, c] = &mut self.results;
-        [a.ready, b.ready, c.ready, self.next_load, self.next_store] = times;
+        [a.ready, b.ready, c.ready, self.next_load, self.next_store, self.bus_left, self.code_ready] = times;
     }
 }

@@ -6,14 +6,48 @@
 use super::control::FLAGS;
 use super::decode::Instruction;
 use super::pipeline::{INDEXING, MEMORY_LATENCY};
-use super::{Delayed, Fetched, Host, Request, Unit};
+use super::{Delayed, Host, Unit};
 use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
+use crate::state::fields;
 
 pub const PC_MASK: u32 = ADDRESS_MASK & !1;
 
-/// The prefetch queue asks for the next long while it still holds instructions for this many ticks.
+/// A jump asks for its target this long before the target could run from local RAM (PREFETCH.NET).
+const JUMP_LEAD: Tick = 3;
+/// The queue asks for the next long as it takes one in, which is this long before that one's first word runs.
 const PREFETCH_LEAD: Tick = 2;
+
+/// A load, store or fetch beyond the gateway.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    /// When the instruction runs.
+    pub now: Tick,
+    pub address: u32,
+    /// 1, 2, 4 or 8.
+    pub bytes: u32,
+}
+
+/// When the bus served a [`Request`].
+#[derive(Clone, Copy)]
+pub(crate) struct Served {
+    /// The gateway can take another request.
+    pub gateway_free: Tick,
+    /// An instruction can use what was read.
+    pub data_ready: Tick,
+    /// The transfer's last tick on Tom's bus.
+    pub bus_left: Tick,
+}
+
+/// The prefetch queue, while code comes from beyond the gateway.
+#[derive(Clone, Copy, Default)]
+pub struct Fetched {
+    address: u32,
+    /// The long at that address, and the next, which may still be on its way.
+    longs: [u32; 2],
+}
+
+fields!(Fetched { address, longs });
 
 /// One load or store.
 #[derive(Clone, Copy)]
@@ -106,22 +140,28 @@ fn store_far<H: Host>(host: &mut H, from: u32, request: Request, value: u32) -> 
             4 => u64::from(value) * 0x0000_0001_0000_0001,
             _ => u64::from(risc.core.high_data) << 32 | u64::from(value),
         };
-        let served = match H::UNIT {
+        match H::UNIT {
             Unit::Dsp if bytes == 4 && address & 3 != 0 => store_halves(host, request, value),
-            _ => host.store(request, phrase),
+            _ => store_outside(host, request, phrase),
         }?;
-        host.risc().core.late.stored(served);
     }
     let core = &mut host.risc().core;
     core.stores = core.stores.wrapping_add(1);
     Some(())
 }
 
+#[inline(always)]
+fn store_outside<H: Host>(host: &mut H, request: Request, phrase: u64) -> Option<()> {
+    let served = host.store(request, phrase)?;
+    host.risc().core.late.occupy_gateway(served);
+    Some(())
+}
+
 /// Jerry's bus is 16 bits wide, and it sets address bit 1 for a long's second word (JMEM.NET).
 #[cold]
-fn store_halves<H: Host>(host: &mut H, request: Request, value: u32) -> Option<super::Served> {
+fn store_halves<H: Host>(host: &mut H, request: Request, value: u32) -> Option<()> {
     let mut half = |address: u32, word: u16| {
-        host.store(Request { address, bytes: 2, ..request }, u64::from(word) * 0x0001_0001_0001_0001)
+        store_outside(host, Request { address, bytes: 2, ..request }, u64::from(word) * 0x0001_0001_0001_0001)
     };
     half(request.address, (value >> 16) as u16)?;
     half(request.address | 2, value as u16)
@@ -136,23 +176,36 @@ pub fn fetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<(u16, Tic
     }
 }
 
+/// The queue is always a long ahead. So a load or store in main RAM's code waits for the gateway, but then finds
+/// the bus already granted.
 #[inline(never)]
 fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<(u16, Tick)> {
     let address = word_address & !3;
+    let after = |address: u32| address.wrapping_add(4) & ADDRESS_MASK;
     let long = match host.risc().fetched {
-        Some(fetched) if fetched.address == address => fetched.long,
+        Some(fetched) if fetched.address == address => fetched.longs[0],
         _ if H::UNIT.is_local(address) => {
             host.risc().fetched = None;
             host.load_local(now, address)
         }
         last => {
-            let lead = if last.is_some() { PREFETCH_LEAD } else { 0 };
-            let (phrase, served) = host.load(Request { now: now.saturating_sub(lead), address, bytes: 4 })?;
-            let long = (phrase >> (32 - 8 * (address & 4))) as u32;
-            now = now.max(served.data_ready);
-            host.risc().fetched = Some(Fetched { address, long });
+            let long = match last {
+                Some(fetched) if after(fetched.address) == address => fetched.longs[1],
+                _ => prefetch(host, address, now.saturating_sub(JUMP_LEAD))?,
+            };
+            now = now.max(host.risc().core.late.code_ready);
+            let next = prefetch(host, after(address), now.saturating_sub(PREFETCH_LEAD))?;
+            host.risc().fetched = Some(Fetched { address, longs: [long, next] });
             long
         }
     };
     Some(((long >> (16 - 8 * (word_address & 2))) as u16, now))
+}
+
+fn prefetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<u32> {
+    let (phrase, served) = host.load(Request { now, address, bytes: 4 })?;
+    let late = &mut host.risc().core.late;
+    late.occupy_gateway(served);
+    late.code_ready = served.data_ready;
+    Some((phrase >> (32 - 8 * (address & 4))) as u32)
 }

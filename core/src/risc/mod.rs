@@ -18,6 +18,7 @@ pub mod table;
 
 pub(crate) use blocks::Blocks;
 pub(crate) use control::{CTRL, CTRL_CPUINT, REGISTERS_SIZE};
+pub(crate) use memory::{Request, Served};
 pub(crate) use run::run;
 pub use table::Unit;
 
@@ -28,6 +29,7 @@ use alu::Flags;
 use control::Control;
 use late::LateResults;
 use local_ram::LocalRam;
+use memory::Fetched;
 use pipeline::Pipeline;
 
 impl Unit {
@@ -66,25 +68,6 @@ impl Unit {
             Self::Dsp => (0xF1_8000..0xF2_0000).contains(&address),
         }
     }
-}
-
-/// A load, store or fetch beyond the gateway.
-#[derive(Clone, Copy)]
-pub(crate) struct Request {
-    /// When the instruction runs.
-    pub now: Tick,
-    pub address: u32,
-    /// 1, 2, 4 or 8.
-    pub bytes: u32,
-}
-
-/// When the bus served a [`Request`].
-#[derive(Clone, Copy)]
-pub(crate) struct Served {
-    /// The gateway can take another request.
-    pub gateway_free: Tick,
-    /// An instruction can use what was read.
-    pub data_ready: Tick,
 }
 
 /// The rest of the machine, as one processor sees it.
@@ -159,15 +142,6 @@ struct Delayed {
 
 fields!(Delayed { value, time });
 
-/// The long of code last fetched from beyond the gateway.
-#[derive(Clone, Copy, Default)]
-struct Fetched {
-    address: u32,
-    long: u32,
-}
-
-fields!(Fetched { address, long });
-
 pub(crate) struct Risc {
     unit: Unit,
     core: Core,
@@ -225,6 +199,12 @@ impl Risc {
     /// Differs between two calls if the processor has changed anything outside its registers meanwhile.
     pub fn stores(&self) -> u32 {
         self.core.stores
+    }
+
+    /// When its last transfer beyond the gateway ends.
+    #[inline]
+    pub fn bus_left(&self) -> Tick {
+        self.core.late.bus_left
     }
 
     /// The latest of the times that the processor holds.

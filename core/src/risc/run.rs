@@ -59,7 +59,11 @@ impl Risc {
 
     #[inline]
     pub(super) fn jump(&mut self, target: u32) {
-        (self.pc, self.pipeline, self.branch, self.fetched) = (target & PC_MASK, Pipeline::EMPTY, None, None);
+        // A fetch through the gateway cannot be called back, and the target's comes after it (GPU_MEM.NET).
+        if self.fetched.take().is_some() {
+            self.clock = self.clock.max(self.core.late.code_ready + 1);
+        }
+        (self.pc, self.pipeline, self.branch) = (target & PC_MASK, Pipeline::EMPTY, None);
     }
 
     /// Waits for the bus until the deadline, to try the instruction at the program counter again.

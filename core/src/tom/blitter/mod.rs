@@ -33,7 +33,7 @@ mod window;
 use crate::bus::{DmaBus, MemoryTiming};
 use crate::clock::Tick;
 use data::Data;
-use mode::{BUSHI, DSTA2, Mode};
+use mode::{BUSHI, DSTA2, Mode, SRCEN};
 use reach::Reach;
 use window::{Clip, Point, Window};
 
@@ -108,6 +108,12 @@ impl Blitter {
     #[inline]
     pub fn high_priority(&self) -> bool {
         self.mode.has(BUSHI)
+    }
+
+    /// Whether it reads a source as well as writing.
+    #[inline]
+    pub fn has_source(&self) -> bool {
+        Mode::of_command(self.command).has(SRCEN)
     }
 
     /// Another master has used DRAM.

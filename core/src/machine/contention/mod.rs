@@ -3,37 +3,46 @@
 //! From the top, the priorities are refresh, the object processor, the DSP, a 68000 under interrupt, the GPU, the
 //! blitter and the 68000 (ARB.NET). The first two book their time ahead, and a RISC waits for those bookings.
 //! Everyone's traffic is charged to the masters below, whose clocks are put on by it, so it does not matter who
-//! the host runs first.
+//! the host runs first. [`handover`] has the time that it takes to get the bus from those.
+//!
+//! "The traces" are of the netlist Verilog in simulation.
+
+mod handover;
 
 use super::schedule::System;
 use super::sharing::Processor;
 use crate::bus::{MemoryTiming, map};
 use crate::clock::Tick;
+use crate::m68k::M68k;
 use crate::risc::{Request, Served, Unit};
 use crate::state::fields;
+use handover::{CPU_RESTART, Holder, on_cpu_clock};
 
 /// However much is asked of the bus, nobody is put off further than this past the present: two lines.
 const LONGEST_WAIT: Tick = 3400;
 /// Refresh cycles wait for the end of an object list, or until this many are owed (MISC.NET).
 const MOST_REFRESHES_OWED: Tick = 8;
 
-/// What a 68000 bus cycle adds to the memory controller's, before it is rounded up to whole 68000 clocks. A
-/// write's data strobes come a 68000 clock later than a read's.
-const CPU_READ: Tick = 7;
-const CPU_WRITE: Tick = 9;
-/// What the 68000 loses to each spell off the bus, beyond the spell itself.
-const CPU_HANDOVER: Tick = 6;
+/// The ticks of a list and its refreshes that belong to none of their transfers: in the traces an empty list and
+/// five refreshes hold the bus for 34 ticks, of which 30 are transfers.
+const BOOKING_OVERHEAD: Tick = 4;
 
-/// From a load or store until its request reaches the arbiter (GATEWAY.NET).
+/// What a 68000 bus cycle adds to the memory controller's, before it is rounded up to whole 68000 clocks. A
+/// write's data strobes come a 68000 clock later than a read's. In the traces a read of main RAM takes 10 ticks,
+/// or 14 in another row, a write 12 or 16, and a read of ROM 18.
+const CPU_READ: Tick = 8;
+const CPU_WRITE: Tick = 10;
+
+/// From a load or store until the gateway asks for the bus (GATEWAY.NET).
 const GATEWAY: Tick = 2;
-/// From there until the bus is granted, by who has it.
-const GRANT_FROM_STOPPED_CPU: Tick = 5;
-const GRANT_FROM_CPU: Tick = 8;
-const GRANT_FROM_BLITTER: Tick = 2;
-/// From the end of a read until an instruction can use the data.
-const WRITE_BACK: Tick = 2;
-/// Jerry shakes hands with Tom for each word, as the 68000 does (JMEM.NET).
-const DSP_WORD: Tick = 4;
+/// From the last tick of a read until an instruction can use the data (SBOARD.NET).
+const WRITE_BACK: Tick = 3;
+/// Jerry's request and Tom's grant each pass a latch between the chips, and so does the end of the last word.
+const BETWEEN_CHIPS: Tick = 1;
+/// Jerry shakes hands with Tom for each word, as the 68000 does (JMEM.NET, CPU.NET). Between the words of a long
+/// it also waits for DTACK to fall.
+const DSP_FIRST_WORD: Tick = 3;
+const DSP_SECOND_WORD: Tick = 5;
 
 pub struct Contention {
     /// Refresh and the object processor have the bus until then.
@@ -42,12 +51,22 @@ pub struct Contention {
     /// The ticks that the 68000 has lost, and not yet been charged.
     cpu_debt: Tick,
     pub cpu_is_running: bool,
+    /// Where its code was at the end of its last turn.
+    cpu_in_ram: bool,
     pub blit_started: Tick,
     /// By [`Processor`].
     pub open_rows: [u32; 3],
 }
 
-fields!(Contention { booked_until, refreshed_until, cpu_debt, cpu_is_running, blit_started, open_rows });
+fields!(Contention {
+    booked_until,
+    refreshed_until,
+    cpu_debt,
+    cpu_is_running,
+    cpu_in_ram,
+    blit_started,
+    open_rows
+});
 
 impl Default for Contention {
     fn default() -> Self {
@@ -57,6 +76,7 @@ impl Default for Contention {
             refreshed_until: 0,
             cpu_debt: 0,
             cpu_is_running: true,
+            cpu_in_ram: false,
             blit_started: 0,
             open_rows,
         }
@@ -69,6 +89,13 @@ impl Contention {
         self.booked_until <= now + LONGEST_WAIT
             && self.refreshed_until <= now
             && self.cpu_debt <= LONGEST_WAIT
+    }
+
+    /// The 68000 has had a turn.
+    #[inline]
+    pub fn follow_cpu(&mut self, cpu: &M68k) {
+        (self.cpu_is_running, self.cpu_in_ram) =
+            (!cpu.is_stopped(), cpu.pc() & map::ADDRESS_MASK < map::RAM_END);
     }
 
     #[inline]
@@ -104,12 +131,14 @@ impl System {
         if ticks == 0 {
             return;
         }
-        let (now, contention) = (self.slice.start, &mut self.contention);
-        let from = contention.booked_until.max(now);
-        contention.booked_until = (from + ticks).min(now + LONGEST_WAIT);
-        let ticks = contention.booked_until - from;
+        let now = self.slice.start;
+        let granted = now + self.holder(now).mean_wait();
+        let contention = &mut self.contention;
+        let from = contention.booked_until.max(granted).min(now + LONGEST_WAIT);
+        contention.booked_until = (from + ticks + BOOKING_OVERHEAD).min(now + LONGEST_WAIT);
+        let ticks = ticks.min(contention.booked_until - from);
         contention.open_rows = [MemoryTiming::NO_ROW; 3];
-        contention.charge_cpu(ticks + CPU_HANDOVER);
+        contention.charge_cpu(on_cpu_clock(ticks + BOOKING_OVERHEAD + CPU_RESTART - 1));
         self.blitter.close_row();
         if self.is_blitting(now) {
             self.delay_blitter(ticks);
@@ -119,6 +148,22 @@ impl System {
     #[inline]
     fn is_blitting(&self, now: Tick) -> bool {
         self.blitter.is_active() || self.blitter.clock > now
+    }
+
+    #[inline(always)]
+    fn holder(&self, now: Tick) -> Holder {
+        let timing = &self.board.timing;
+        let fetch = |transfer: Tick| on_cpu_clock(transfer + CPU_READ);
+        if self.is_blitting(now) {
+            Holder::blitter(timing, self.blitter.has_source())
+        } else if !self.contention.cpu_is_running {
+            Holder::StoppedCpu
+        } else if self.contention.cpu_in_ram {
+            let usual = MemoryTiming::PAGE_CYCLE;
+            Holder::Cpu { first: fetch(usual + timing.row_miss), usual: fetch(usual) }
+        } else {
+            Holder::Cpu { first: fetch(timing.rom_cycle), usual: fetch(timing.rom_cycle) }
+        }
     }
 
     #[inline]
@@ -151,7 +196,7 @@ impl System {
     pub fn cpu_cycle(&mut self, address: u32, write: bool) -> Tick {
         let open_row = &mut self.contention.open_rows[Processor::Cpu as usize];
         let transfer = self.board.timing.transfer(open_row, address, 2, write);
-        (transfer + if write { CPU_WRITE } else { CPU_READ } + 1) & !1
+        on_cpu_clock(transfer + if write { CPU_WRITE } else { CPU_READ })
     }
 
     /// Whether a RISC can have the bus at all.
@@ -166,37 +211,52 @@ impl System {
     #[inline(always)]
     pub fn serve(&mut self, unit: Unit, request: Request, write: bool) -> Served {
         let Request { now, address, bytes } = request;
-        let (who, blitting) = (Processor::of(unit), self.is_blitting(now));
+        let (who, holder) = (Processor::of(unit), self.holder(now));
         let (timing, contention) = (&self.board.timing, &mut self.contention);
-        let grant = match (blitting, contention.cpu_is_running) {
-            (true, _) => GRANT_FROM_BLITTER,
-            (false, true) => GRANT_FROM_CPU,
-            (false, false) => GRANT_FROM_STOPPED_CPU,
+        let latch = if unit == Unit::Dsp { BETWEEN_CHIPS } else { 0 };
+        let left = self.board.riscs[unit as usize].bus_left();
+        let unhindered = now + GATEWAY + latch;
+        let asked = unhindered.max(contention.booked_until);
+        let grant = holder.grant(asked, left);
+        let start = match grant {
+            Some(grant) => grant + latch,
+            None if asked <= left => left,
+            None => asked + 1 + latch,
         };
+
         let open_row = &mut contention.open_rows[who as usize];
-        if blitting || contention.cpu_is_running {
+        if grant.is_some() && !matches!(holder, Holder::StoppedCpu) {
             *open_row = MemoryTiming::NO_ROW;
         }
-        let transfer = match unit {
-            Unit::Gpu => timing.transfer(open_row, address, bytes, write),
-            Unit::Dsp => {
-                (0..bytes.div_ceil(2)).map(|_| DSP_WORD + timing.transfer(open_row, address, 2, write)).sum()
+        let mut transfer = |bytes| timing.transfer(open_row, address, bytes, write);
+        let last_tick = start
+            + match unit {
+                Unit::Gpu => transfer(bytes),
+                Unit::Dsp if bytes <= 2 => DSP_FIRST_WORD + transfer(2),
+                Unit::Dsp => DSP_FIRST_WORD + transfer(2) + DSP_SECOND_WORD + transfer(2),
+            };
+        let bus_left = last_tick + latch;
+
+        // Whoever gets the bus back has to open its row again. For the 68000 that takes 4 ticks, but in the
+        // traces a third of its cycles open a row anyway.
+        let reopening = if address < map::CART { timing.row_miss } else { 0 };
+        let stolen = match (grant, holder) {
+            (None, _) => bus_left - left,
+            (Some(grant), Holder::Blitter { .. }) => bus_left - grant + 1 + reopening,
+            (Some(grant), _) => {
+                on_cpu_clock(bus_left - grant + CPU_RESTART)
+                    + if contention.cpu_in_ram { reopening } else { 0 }
             }
         };
-        let asked = now + GATEWAY + grant;
-        let granted = asked.max(contention.booked_until);
-        let reopening = if address < map::CART { timing.row_miss } else { 0 };
-
-        let stolen = transfer + reopening + if blitting { 0 } else { CPU_HANDOVER };
         contention.charge_cpu(stolen);
         self.laps[who as usize].stolen += stolen;
+        let blitting = matches!(holder, Holder::Blitter { .. });
         if blitting {
             self.delay_blitter(stolen);
         }
-        if blitting || granted != asked {
+        if blitting || asked != unhindered {
             self.unsettle(who);
         }
-        let gateway_free = if unit == Unit::Dsp { granted + transfer - DSP_WORD } else { granted + 1 };
-        Served { gateway_free, data_ready: granted + transfer + WRITE_BACK }
+        Served { gateway_free: start + 1, data_ready: last_tick + WRITE_BACK, bus_left }
     }
 }
