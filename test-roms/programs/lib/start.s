@@ -5,7 +5,7 @@
 ; The verdict, which src/verdict.rs reads.
 FAILURES_KEPT   equ 16
 FAILURE_BYTES   equ 16
-        .abs    $1000
+        .abs    $4000                   ; The boot ROM leaves its object list below this.
 verdict:
 verdict_done:   ds.l 1                  ; 'DONE' once the last check is over
 verdict_checks: ds.l 1
