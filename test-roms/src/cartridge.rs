@@ -17,7 +17,7 @@ const ERASED: u8 = 0xFF;
 pub struct Cartridge {
     /// What a `.j64` file holds. It has no encrypted boot block.
     pub image: Vec<u8>,
-    pub(crate) assembly: Assembly,
+    assembly: Assembly,
 }
 
 impl Cartridge {
@@ -31,6 +31,11 @@ impl Cartridge {
 
     pub fn content(&self) -> Content {
         Content { rom: self.image.clone(), entry: ENTRY, ..Content::default() }
+    }
+
+    /// The value of one of the program's labels or equates.
+    pub fn symbol(&self, name: &str) -> Option<u32> {
+        self.assembly.symbol(name)
     }
 
     /// The line of source that made the byte at an address.

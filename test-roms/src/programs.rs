@@ -16,11 +16,16 @@ macro_rules! sources {
 
 /// The files that programs include.
 const INCLUDES: &[(&str, &str)] = sources![
+    "lib/cases.s",
     "lib/jaguar.inc",
     "lib/pad.s",
     "lib/risc.inc",
     "lib/start.s",
+    "lib/timing.s",
     "lib/video.s",
+    "tests/eeprom.s",
+    "tests/risc_common.s",
+    "tests/risc_harness.s",
     "demo/display.s",
     "demo/lettering.s",
     "demo/logo.s",
@@ -41,7 +46,23 @@ macro_rules! program {
 
 pub const DEMO: Program = program!("demo", "demo/main.s");
 
-pub const PROGRAMS: &[Program] = &[DEMO];
+pub const PROGRAMS: &[Program] = &[
+    program!("m68000", "tests/m68000.s"),
+    program!("exceptions", "tests/exceptions.s"),
+    program!("gpu", "tests/gpu.s"),
+    program!("dsp", "tests/dsp.s"),
+    program!("objects", "tests/objects.s"),
+    program!("blitter", "tests/blitter.s"),
+    program!("video", "tests/video.s"),
+    program!("memory", "tests/memory.s"),
+    program!("jerry", "tests/jerry.s"),
+    program!("pads", "tests/pads.s"),
+    program!("eeprom_128", "tests/eeprom_128.s"),
+    program!("eeprom_512", "tests/eeprom_512.s"),
+    program!("eeprom_2048", "tests/eeprom_2048.s"),
+    program!("mailboxes", "tests/mailboxes.s"),
+    DEMO,
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Program {
@@ -76,7 +97,7 @@ impl Cartridge {
 
     /// A program with a `pad_request` has two longs there, of the buttons that it wants held on each pad.
     pub fn press_asked_buttons(&self, jaguar: &mut Jaguar) {
-        let Some(request) = self.assembly.symbol("pad_request") else { return };
+        let Some(request) = self.symbol("pad_request") else { return };
         for port in 0..2 {
             let (longs, _) = jaguar.ram()[request as usize..].as_chunks();
             jaguar.set_pad(port, Buttons::from_bits_truncate(u32::from_be_bytes(longs[port])));

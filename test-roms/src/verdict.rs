@@ -29,7 +29,7 @@ pub struct Failure {
 
 impl Verdict {
     pub fn read(cartridge: &Cartridge, ram: &[u8]) -> Self {
-        let symbol = |name| cartridge.assembly.symbol(name).expect("every program includes lib/start.s");
+        let symbol = |name| cartridge.symbol(name).expect("every program includes lib/start.s");
         let (longs, _) = ram.as_chunks();
         let long = |address: u32| u32::from_be_bytes(longs[address as usize / 4]);
         // A check leaves the address that it returns to, which may be the next line's.

@@ -20,10 +20,20 @@ MASTER          equ master_list-live_list
 XPOS_WORD       equ 14
 SCALES_LONG     equ 20
 
-; `width` is in pixels, and the layer is centred.
-        .macro  layer data,line,height,depth,width,row_bytes,flags
+; `width` is in pixels, and the layer is centred. The last two are optional. A scaled one has a line more than
+; its height.
+        .macro  layer data,line,height,depth,width,row_bytes,flags,scales,pitch
+.x      set     SCREEN_WIDTH-(\width)/2
+.y      set     (\line)*2+NTSC_TOP
 .phrases set    (\width)<<\depth+63/64
-        bitmap_object \data,SCREEN_WIDTH-(\width)/2,(\line)*2+NTSC_TOP,\height,\depth,.phrases,(\row_bytes)/8,1,\flags
+.pitch  set     1
+        .iif    \?pitch,.pitch set \pitch
+        bitmap_object \data,.x,.y,\height,\depth,.phrases,(\row_bytes)/8,.pitch,\flags,\scales
+        .endm
+
+; One colour, where its bits are set.
+        .macro  stencil data,line,height,width,row_bytes,colours
+        layer   \data,\line,\height,DEPTH1,\width,\row_bytes,\colours*PALETTE|TRANS|RELEASE
         .endm
 
 RIDGE_WIDTH     equ SCREEN_WIDTH+96     ; with a phrase to scroll by
@@ -33,14 +43,14 @@ list_image:
 above_picture:  branch_object IF_ABOVE,NTSC_TOP,last_object
 below_picture:  branch_object IF_BELOW,NTSC_LINES*2+NTSC_TOP-1,last_object
 sky_object:     layer skies,0,HORIZON,DEPTH16,SCREEN_WIDTH,SKY_ROW_BYTES,0
-far_object:     layer far_ridge,HORIZON-FAR_LINES,FAR_LINES,DEPTH1,RIDGE_WIDTH,RIDGE_ROW_BYTES,FAR_COLOURS*PALETTE|TRANS|RELEASE
-near_object:    layer near_ridge,HORIZON-NEAR_LINES,NEAR_LINES,DEPTH1,RIDGE_WIDTH,RIDGE_ROW_BYTES,NEAR_COLOURS*PALETTE|TRANS|RELEASE
+far_object:     stencil far_ridge,HORIZON-FAR_LINES,FAR_LINES,RIDGE_WIDTH,RIDGE_ROW_BYTES,FAR_COLOURS
+near_object:    stencil near_ridge,HORIZON-NEAR_LINES,NEAR_LINES,RIDGE_WIDTH,RIDGE_ROW_BYTES,NEAR_COLOURS
                 layer floor_pixels,HORIZON,FLOOR_LINES,DEPTH8,SCREEN_WIDTH,SCREEN_WIDTH,0
-shadow_object:  bitmap_object shadow_pixels,0,SHADOW_LINE*2+NTSC_TOP,SHADOW_LINES-1,DEPTH16,SHADOW_WIDTH/4,SHADOW_WIDTH/4,1,RMW|RELEASE,0
+shadow_object:  layer shadow_pixels,SHADOW_LINE,SHADOW_LINES-1,DEPTH16,SHADOW_WIDTH,SHADOW_WIDTH*2,RMW,0
 logo_object:    layer logo_pixels,LOGO_LINE,LOGO_LINES,DEPTH8,LOGO_WIDTH,LOGO_WIDTH,TRANS
-shape_object:   bitmap_object view_buffers,SCREEN_WIDTH-VIEW_WIDTH/2,SHAPE_LINE*2+NTSC_TOP,VIEW_HEIGHT,DEPTH16,VIEW_WIDTH/4,VIEW_ROW_BYTES/8,VIEW_PITCH,TRANS
-                layer caption_keys,CAPTION_LINE,GLYPH_LINES,DEPTH1,CAPTION_BYTES*8,CAPTION_BYTES,KEY_COLOURS*PALETTE|TRANS
-                layer caption_words,CAPTION_LINE,GLYPH_LINES,DEPTH1,CAPTION_BYTES*8,CAPTION_BYTES,WORD_COLOURS*PALETTE|TRANS
+shape_object:   layer view_buffers,SHAPE_LINE,VIEW_HEIGHT,DEPTH16,VIEW_WIDTH,VIEW_ROW_BYTES,TRANS,,VIEW_PITCH
+                stencil caption_keys,CAPTION_LINE,GLYPH_LINES,CAPTION_BYTES*8,CAPTION_BYTES,KEY_COLOURS
+                stencil caption_words,CAPTION_LINE,GLYPH_LINES,CAPTION_BYTES*8,CAPTION_BYTES,WORD_COLOURS
 last_object:    stop_object 0
         .qphrase
         .assert *-live_list=LIST_BYTES
@@ -65,7 +75,7 @@ lay_out_display:
 .placed: bra.s  choose_sky
 
 refresh_display:
-        move.l  shown_buffer,d1
+        bsr     shown_buffer
         lea     shape_object+MASTER,a0
         bsr     set_data
         copy    master_list,live_list,LIST_BYTES

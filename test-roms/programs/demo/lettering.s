@@ -95,7 +95,6 @@ colour_logo:
 .FULL   equ     12                      ; the shade at which it is brightest
         bsr     chosen_shape
         move.w  HUE(a2),d0
-        lsl.w   #8,d0
         move.w  d0,d1
         and.w   #$EE00,d1               ; half way to white
         lsr.w   #1,d1

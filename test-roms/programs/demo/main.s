@@ -1,5 +1,5 @@
 ; Onca's demo. The GPU and the blitter draw a shaded knot, the DSP plays a tune, and the object processor
-; stacks seven layers. The 68000 paints the scenery once, then only reads the pad and moves things.
+; stacks the layers. The 68000 paints the scenery once, then only reads the pad and moves things.
 
         .include "lib/start.s"
         .include "lib/video.s"
@@ -13,6 +13,7 @@ JUDGED_FRAMES   equ 30
         variables
 frames:         ds.l 1
 frames_drawn:   ds.l 1
+first_sample:   ds.l 1                  ; the DSP's count at the first frame
 buttons:        ds.l 1
 sky_choice:     ds.w 1
 floor_choice:   ds.w 1
@@ -44,10 +45,13 @@ main:   bsr     start_video
         move.l  #vertical_blank,TOM_VECTOR
         move.w  #C_VIDENA,INT1
         stop    #SR_UNMASKED
+        move.l  samples_played,first_sample
         move.l  #live_list,d1
         bsr     show_list
 .frame: stop    #SR_UNMASKED
         cmp.l   #JUDGED_FRAMES,frames
+        blo.s   .play
+        tst.l   verdict_done
         bne.s   .play
         bsr     judge
 .play:  bsr     obey_pad
@@ -117,9 +121,11 @@ steer:  move.w  2(a0),d1
         rts
 
 ; The GPU must have kept up with the display and drawn a shape that stays inside its buffer, and the DSP must
-; have played for at least as long as the picture has been up.
-judge:  expect.l frames_drawn,#JUDGED_FRAMES
-        move.l  shown_buffer,a0
+; have kept up with the sample clock.
+judge:  movem.l frames,d0-d1
+        expect.l d1,d0
+        bsr     shown_buffer
+        move.l  d1,a0
         expect.w (a0),#0
         add.l   #VIEW_HEIGHT/2*VIEW_ROW_BYTES,a0
         moveq   #0,d1
@@ -130,5 +136,15 @@ judge:  expect.l frames_drawn,#JUDGED_FRAMES
 .empty: lea     VIEW_PITCH*8(a0),a0
         dbra    d0,.phrase
         expect_within.w d1,#4,#VIEW_WIDTH/4-1
-        expect_within.l samples_played,#JUDGED_FRAMES*SAMPLE_RATE/60,#2*SAMPLE_RATE
+        move.l  samples_played,d1
+        sub.l   first_sample,d1
+        moveq   #60,d0
+        tst.b   is_ntsc
+        bne.s   .rate
+        moveq   #50,d0
+.rate:  mulu    d0,d1
+        move.l  frames,d0
+        subq.w  #1,d0
+        divu    d0,d1
+        expect_within.w d1,#SAMPLE_RATE*99/100,#SAMPLE_RATE*101/100
         bra     give_verdict

@@ -46,6 +46,7 @@ fill_band:
 .command        equr r22
 .one_row        equr r23
 .three          equr r24
+.upper_word     equr r25
         movei   #.walk,.walk_address
         movei   #left_edge,.left_table
         movei   #right_edge,.right_table
@@ -53,9 +54,10 @@ fill_band:
         movei   #.span,.span_address
         movei   #.skip,.skip_address
         movei   #reciprocals,.reciprocals
-        movei   #PATDSEL|GOURD|GOURZ|DSTEN|DSTENZ|DSTWRZ|ZMODEGT,.command
+        movei   #PATDSEL|GOURD|TOPBEN|TOPNEN|GOURZ|DSTEN|DSTENZ|DSTWRZ|ZMODELT,.command
         movei   #1<<16,.one_row
         moveq   #3,.three
+        movei   #$FFFF0000,.upper_word
         go      t,.face
 
 ; Edges that run down are on the right. Both faces that share an edge walk it from its top, and so agree.
@@ -155,8 +157,16 @@ fill_band:
         load    (r15+CORNER_A+VERTEX_SHADE),r0
         load    (r15+CORNER_C+VERTEX_SHADE),r1
         add     r1,r0
+        movei   #B_Z3,r2
+        movei   #JOB_DRAW_AT-1*4+job,r3
+        load    (r3),r4
+        subq    #JOB_DRAW_AT-JOB_COLOUR*4,r3
+        load    (r3),r12
         wait_for_blitter
-        set_depth r0
+        .rept   4
+        store   r0,(r2)
+        addq    #4,r2
+        .endr
 
 .left           equr r0
 .right          equr r1
@@ -170,37 +180,41 @@ fill_band:
 .right_at       equr r9
 .pixel_y        equr r10
 .rows_left      equr r11
+.colour         equr r12
         move    .top,.left_at
         move    .top,.right_at
         add     .left_table,.left_at
         add     .right_table,.right_at
         shlq    #16-2,.pixel_y
+        add     r4,.pixel_y
+
+; The blitter shades four pixels at a time, from the phrase's edge. The lanes that start left of the span may
+; stray out of range on the way in, so they carry into the colour and back, where saturating would lose the way.
+; Their fractions are left as they are, which is wrong by less than one level.
 .span:  load    (.left_at),.left
         load    (.right_at),.right
-        addq    #4,.left_at
         move    .left,.start
         move    .right,.count
         shrq    #24,.start
         shrq    #24,.count
         sub     .left,.right
-        sub     .start,.count
-        addqt   #4,.right_at
-        subq    #1,.count
+        cmp     .count,.start
         move    .start,.lane1
-        jump    mi,(.skip_address)
+        jump    cc,(.skip_address)
+        sub     .start,.count
+        shlq    #16,.left
         move    .count,.slope
+        shrq    #7,.left
         shlq    #2,.slope
         and     .three,.lane1
         add     .reciprocals,.slope
         or      .pixel_y,.start
         load    (.slope),.slope
-        addq    #1,.count
-        shlq    #16,.left
-        imult   .right,.slope
-        shrq    #7,.left
-        sharq   #15,.slope
         or      .one_row,.count
-        imult   .slope,.lane1           ; The lanes start at the phrase's edge, left of the span.
+        imult   .right,.slope
+        add     .colour,.left
+        sharq   #15,.slope
+        imult   .slope,.lane1
         shlq    #9,.slope
         shlq    #9,.lane1
         move    .slope,.lane2
@@ -208,23 +222,25 @@ fill_band:
         move    .slope,.lane1
         move    .slope,.lane3
         add     .left,.lane1
-        shlq    #8+2,.slope             ; A phrase's worth, with nothing in the byte that would change the colour
+        and     .upper_word,.left
         add     .lane1,.lane2
-        sat24   .left
+        shrq    #16,.lane1
         add     .lane2,.lane3
-        sat24   .lane1
-        sat24   .lane2
-        shrq    #8,.slope
+        and     .upper_word,.lane2
+        shrq    #16,.lane3
+        or      .lane1,.left
+        or      .lane3,.lane2
+        shlq    #2,.slope
         wait_for_blitter
         blitter_store .start,A1_PIXEL
         blitter_store .count,B_COUNT
-        blitter_store .left,B_I0
-        blitter_store .lane1,B_I1
-        blitter_store .lane2,B_I2
-        blitter_store .lane3,B_I3
+        blitter_store .lane2,B_PATD
+        blitter_store .left,B_PATD+4
         blitter_store .slope,B_IINC
         store   .command,(status_address)
 .skip:  subq    #4,.rows_left
+        addqt   #4,.left_at
+        addqt   #4,.right_at
         jump    ne,(.span_address)
         add     .one_row,.pixel_y
 

@@ -6,25 +6,29 @@ SUBPIXEL_BITS   equ 4
 VIEW_WIDTH      equ 176
 VIEW_HEIGHT     equ 160
 VIEW_STRIDE     equ 192                 ; the nearest width that the blitter has
-VIEW_PITCH      equ 3                   ; Two pictures and their depths take turns by phrase, to share DRAM rows.
+VIEW_PITCH      equ 2                   ; Each phrase of pixels is followed by one of their nearness.
 VIEW_ROW_BYTES  equ VIEW_STRIDE*2*VIEW_PITCH
+; Three buffers lie one under another: one is shown, one drawn and one cleared. Clearing runs on into a spare row.
+BUFFER_ROWS     equ VIEW_HEIGHT+1
 EYE_DISTANCE    equ 320<<SUBPIXEL_BITS
-MAX_RINGS       equ 56
+MAX_RINGS       equ 48
 MAX_SIDES       equ 14
 MAX_SPAN        equ 64
 
 ; What the 68000 asks for, as indices for r15, which points one long before it.
         .abs    1
 JOB_MATRIX:     ds.b 9                  ; by columns
-JOB_RINGS:      ds.b 1                  ; Each is a colour, a centre, its last normal and its first.
+JOB_RINGS:      ds.b 1                  ; Each is a centre, its last normal and its first.
 JOB_RING_COUNT: ds.b 1                  ; The first ring comes again at the end, and is not counted there.
 JOB_SIDES:      ds.b 1
 JOB_RADIUS:     ds.b 1
 JOB_TWICE_COSINE: ds.b 1                ; of the angle from one side to the next
-JOB_BUFFER:     ds.b 1
-JOB_FLAGS:      ds.b 1
+JOB_COLOUR:     ds.b 1                  ; in the top byte
+JOB_STRIP:      ds.b 1                  ; the B_COUNT that clears one ring's share of a buffer
+JOB_DRAW_AT:    ds.b 1                  ; these two are values of A1_PIXEL
+JOB_CLEAR_AT:   ds.b 1
 JOB_BYTES equ *-1*4
-RING_BYTES      equ 10*4
+RING_BYTES      equ 9*4
 
 ; A vertex. Two rings are interleaved, so that all four corners are within reach of r15; each new ring starts
 ; one vertex later, and overwrites the ring before last.
@@ -37,43 +41,56 @@ CORNER  equ     *-1
 
         variables
 next_job:       ds.b JOB_BYTES
-shown_buffer:   ds.l 1
+shown_row:      ds.l 1
+drawn_row:      ds.l 1
+cleared_row:    ds.l 1
         .phrase
-view_buffers:   ds.b VIEW_HEIGHT*VIEW_ROW_BYTES
+view_buffers:   ds.b 3*BUFFER_ROWS*VIEW_ROW_BYTES
         end_variables
 
+; Draws twice, since the first buffer has not been cleared.
 load_renderer:
         copy    renderer_image,G_RAM,renderer_end-G_RAM
-        move.l  #view_buffers,shown_buffer
+        move.w  #BUFFER_ROWS,drawn_row
+        move.w  #2*BUFFER_ROWS,cleared_row
+        move.l  #view_buffers,A1_BASE
+        move.l  #0,A1_CLIP              ; It acts even when it is off (Tom's bug 18).
+        move.l  #0,B_ZINC
         bsr     pose_shape
-        bsr.s   next_drawing
-        wait_for G_CTRL,0,eq
+        bsr     .draw
+.draw:  bsr.s   next_drawing
+        wait_for G_CTRL,RISCGO_BIT,eq
         clr.l   frames_drawn
         rts
 
-; If the GPU has finished, shows its picture and starts it on the other one.
+; If the GPU has finished, shows its picture and starts it on the next.
 next_drawing:
         move.l  G_CTRL,d0
         and.w   #RISCGO,d0
         bne.s   .busy
         addq.l  #1,frames_drawn
-        move.l  shown_buffer,d0
-        move.l  #PITCH3|PIXEL16|WID192|ZOFFS2,d1
-        cmp.l   #view_buffers,d0
-        beq.s   .first
-        move.w  #PITCH3|PIXEL16|WID192|ZOFFS1,d1
-.first: movem.l d0-d1,JOB_BUFFER-1*4+next_job
-        eor.l   #view_buffers^(view_buffers+8),shown_buffer
+        movem.l shown_row,d0-d2
+        exg     d0,d1
+        exg     d1,d2
+        movem.l d0-d2,shown_row
+        movem.l d1-d2,JOB_DRAW_AT-1*4+next_job
         copy    next_job,job,JOB_BYTES
         start_risc G_FLAGS,render
 .busy:  rts
+
+; Gives in d1 the address of the picture to show.
+shown_buffer:
+        move.w  shown_row,d1
+        mulu    #VIEW_ROW_BYTES,d1
+        add.l   #view_buffers,d1
+        rts
 
         .long
 renderer_image:
         .gpu
         .org    G_RAM
 
-; r14 reaches the blitter's registers from A1_PIXEL to B_I0.
+; r14 reaches the blitter's registers from A1_PIXEL on.
 BLITTER         equ A1_PIXEL-4
 ring            equr r31
 rings_left      equr r30
@@ -86,9 +103,11 @@ scratch         equr r26
         store   \register,(r14+\address-BLITTER/4)
         .endm
 
-        .macro  blitter_set value,address
-        movei   #\value,scratch
-        blitter_store scratch,\address
+        .macro  set_window flags
+        movei   #A1_FLAGS,r0
+        movei   #\flags,r1
+        wait_for_blitter
+        store   r1,(r0)
         .endm
 
         .macro  wait_for_blitter
@@ -104,35 +123,9 @@ scratch         equr r26
         nop
         .endm
 
-; Gives all four of the blitter's lanes one depth.
-        .macro  set_depth register
-        movei   #B_Z3,scratch
-        .rept   4
-        store   \register,(scratch)
-        addqt   #4,scratch
-        .endr
-        .endm
-
 render: movei   #BLITTER,r14
         movei   #B_CMD,status_address
         movei   #job-4,r15
-        load    (r15+JOB_BUFFER),r0
-        load    (r15+JOB_FLAGS),r1
-        movei   #A1_BASE,r2
-        store   r0,(r2)
-        addq    #A1_FLAGS-A1_BASE,r2
-        store   r1,(r2)
-        moveq   #0,r0
-        store   r0,(r14)                ; A1_CLIP acts even when it is off (Tom's bug 18).
-        blitter_store r0,A1_PIXEL
-        blitter_store r0,B_PATD
-        blitter_store r0,B_PATD+4
-        blitter_store r0,B_ZINC
-        subq    #1,r0
-        set_depth r0
-        blitter_set 1<<16|(-VIEW_WIDTH&$FFFF),A1_STEP
-        blitter_set VIEW_HEIGHT<<16|VIEW_WIDTH,B_COUNT
-        blitter_set PATDSEL|GOURZ|DSTWRZ|UPDA1,B_CMD
         load    (r15+JOB_RINGS),ring
         load    (r15+JOB_RING_COUNT),rings_left
         movei   #vertices-4,first_vertex
@@ -165,12 +158,17 @@ render: movei   #BLITTER,r14
         sharq   #ONE_BITS,\result
         .endm
 
-; Normals at equal angles round a circle obey: next = 2 cos(angle) * this - last.
-        .macro  next_normal this,last
-        product \this,.twice_cosine,scratch
-        sub     \last,scratch
-        move    \this,\last
-        move    scratch,\this
+; Does the same to X, Y and Z in turn, so that none waits for the result before it.
+        .macro  each_axis operation,source,target,same_source
+        .if     \?same_source
+        \operation \source,\{target}x
+        \operation \source,\{target}y
+        \operation \source,\{target}z
+        .else
+        \operation \{source}x,\{target}x
+        \operation \{source}y,\{target}y
+        \operation \{source}z,\{target}z
+        .endif
         .endm
 
 ; The light is up, to the left and behind the viewer. Intensities have 8 bits after the point.
@@ -192,7 +190,6 @@ transform_ring:
 .normal_x       equr r17
 .normal_y       equr r18
 .normal_z       equr r19
-.colour         equr r20
 .radius         equr r21
 .twice_cosine   equr r22
 .x              equr r0
@@ -200,10 +197,9 @@ transform_ring:
 .z              equr r2
 .zoom           equr r3
 .light          equr r4
+.loop           equr r20
 .shade          equr r5
         movei   #job-4,r15
-        load    (ring),.colour
-        addq    #4,ring
         load    (r15+JOB_MATRIX+0),r0
         load    (r15+JOB_MATRIX+1),r1
         load    (r15+JOB_MATRIX+2),r2
@@ -216,6 +212,18 @@ transform_ring:
         turn    .centre_x,.centre_y,.centre_z
         turn    .last_x,.last_y,.last_z
         turn    .normal_x,.normal_y,.normal_z
+
+        set_window PIXEL32|WID192       ; The blitter clears a strip while the GPU works out the vertices.
+        load    (r15+JOB_CLEAR_AT),r0
+        load    (r15+JOB_STRIP),r1
+        moveq   #LFU_ZERO,r2
+        blitter_store r0,A1_PIXEL
+        blitter_store r1,B_COUNT
+        store   r2,(status_address)
+        bclr    #16,r1
+        add     r1,r0
+        store   r0,(r15+JOB_CLEAR_AT)
+
         load    (r15+JOB_SIDES),sides_left
         load    (r15+JOB_RADIUS),.radius
         load    (r15+JOB_TWICE_COSINE),.twice_cosine
@@ -227,14 +235,15 @@ transform_ring:
         movei   #VIEW_HEIGHT/2<<SUBPIXEL_BITS,r8
         add     r6,.centre_z
         shlq    #ONE_BITS,r6
+        movei   #.vertex,.loop
         move    first_vertex,r15
 
-.vertex: product .normal_z,.radius,.z
-        move    r6,.zoom
+.vertex: each_axis move,.normal_,.
+        each_axis imult,.radius,.,same
+        each_axis sharq,#ONE_BITS,.,same
         add     .centre_z,.z
+        move    r6,.zoom
         div     .z,.zoom
-        product .normal_x,.radius,.x
-        product .normal_y,.radius,.y
         dot     .normal_x,.normal_y,.normal_z,r23,r24,r25,.light
         add     .centre_x,.x
         add     .centre_y,.y
@@ -258,9 +267,13 @@ transform_ring:
         imult   .zoom,.y
         sat16   .shade
         sharq   #ONE_BITS,.x
+        move    .shade,scratch          ; A little off the top, which the spans' rounding must not pass
+        shrq    #6,scratch
+        sub     scratch,.shade
         shrq    #5,.shade
         sharq   #ONE_BITS,.y
         shlq    #16,.z
+        neg     .z
         add     r7,.x
         add     r8,.y
         or      .z,.shade
@@ -268,11 +281,16 @@ transform_ring:
         store   .y,(r15+VERTEX_Y)
         store   .shade,(r15+VERTEX_SHADE)
         addq    #2*CORNER*4,r15
-        next_normal .normal_x,.last_x
-        next_normal .normal_y,.last_y
-        next_normal .normal_z,.last_z
+
+        each_axis move,.normal_,.   ; Round a circle, next = 2 cos(angle) * this - last.
+        each_axis imult,.twice_cosine,.,same
+        each_axis sharq,#ONE_BITS,.,same
+        each_axis sub,.last_,.
         subq    #1,sides_left
-        go      ne,.vertex
+        each_axis move,.normal_,.last_
+        each_axis move,.,.normal_
+        jump    ne,(.loop)
+        nop
 
         move    first_vertex,r0         ; An exact copy of the first vertex closes the ring with no crack.
         .rept   CORNER
@@ -289,9 +307,7 @@ transform_ring:
         subq    #CORNER*4,r15
         movei   #JOB_SIDES-1*4+job,r0
         load    (r0),sides_left
-        wait_for_blitter
-        blitter_store .colour,B_PATD
-        blitter_store .colour,B_PATD+4
+        set_window PIXEL16|WID192|PITCH2|ZOFFS1
 
         .include "demo/raster.s"
 
@@ -300,12 +316,11 @@ transform_ring:
         wait_for_blitter
         stop_risc G_FLAGS
 
-; The fraction 1/n, with 15 bits. A steeper slope than that of five pixels would overflow B_IINC.
+; The fraction 1/n, with 15 bits.
         .long
-reciprocals:
-        dcb.l   4,$7FFF/5
-.n      set     5
-        .rept   MAX_SPAN-4
+reciprocals equ *-4
+.n      set     1
+        .rept   MAX_SPAN
         dc.l    $7FFF/.n
 .n      set     .n+1
         .endr

@@ -45,13 +45,13 @@ THEME_BYTES:
         .68000
 sky_themes:
         dc.w    $B9FF,$6358,$4328,150, $1218,90,$2350,50,$7488,40,$C5E0,34,$EAFF        ; dusk
-        dc.w    $78FF,$1A48,$1A1C,300, $150C,90,$1730,50,$1B60,40,$3EA0,34,$8ED8        ; night
-        dc.w    $99FF,$4898,$3B50,0,   $1490,90,$27D8,50,$49F8,40,$79FF,34,$BAFF        ; day
+        dc.w    $78FF,$1A48,$1A1C,300, $150C,90,$1730,50,$1960,40,$2BA0,34,$6BD8        ; night
+        dc.w    $88FF,$4898,$3B50,0,   $1490,90,$27D8,50,$38F8,40,$59FF,34,$98FF        ; day
 
 floor_themes:
         dc.w    $4328,FLOOR_LINES,$4470
         dc.w    $2A20,FLOOR_LINES,$3D70
-        dc.w    $A428,FLOOR_LINES,$D590
+        dc.w    $A828,FLOOR_LINES,$C8A0
 FLOOR_THEME_BYTES equ *-floor_themes/CHOICES
 
 paint_scenery:
@@ -64,19 +64,21 @@ paint_scenery:
         cmp.l   #floor_themes,a5
         blo     .sky
         lea     far_ridge,a1
-        lea     .far_waves(pc),a2
+        lea     .far_skyline(pc),a2
         moveq   #FAR_LINES,d7
         bsr     paint_ridge
         lea     near_ridge,a1
-        lea     .near_waves(pc),a2
+        lea     .near_skyline(pc),a2
         moveq   #NEAR_LINES,d7
         bsr     paint_ridge
         bsr     paint_floor
         bra     paint_shadow
 
-; Crests in a period, and their height in sixteenths of a line.
-.far_waves:  dc.w 3,20*16, 7,12*16, 19,4*16, 0
-.near_waves: dc.w 2,9*16, 9,6*16, 41,3*16, 0
+; How far the skyline is below the top of its layer, at every sixteenth column and then at the first again.
+.far_skyline:
+        dc.b    24,19,12,5,1,7,10,8,15,22,27,25,20,23,28,30,26,19,14,16,10,4,8,14,13,19,26,29,25,21,26,28,24
+.near_skyline:
+        dc.b    10,7,8,4,1,3,8,11,12,9,10,13,15,13,9,6,7,3,2,5,9,8,11,14,13,10,6,5,8,12,14,13,10
 
 ; Gives the colour d7 lines down the gradient at a2: its two nibbles in d2 and d3 with 8 bits after the point,
 ; and its intensity in d4. Changes d0, d1, d5 and a0.
@@ -130,13 +132,14 @@ to_pixel:
 
 ; Paints the theme at a5 into a4. CRY has few hues, so each line is a phrase of four dithered pixels, repeated.
 paint_sky:
-        move.l  a4,A1_BASE
         move.l  #PIXEL16,A1_FLAGS
         lea     SKY_GRADIENT(a5),a2
         move.l  a4,a3
         moveq   #0,d7
-.line:  bsr     gradient
-        moveq   #3,d0
+.line:  btst    #0,d7
+        bne.s   .same
+        bsr     gradient
+.same:  moveq   #3,d0
         and.w   d7,d0
         lsl.w   #2,d0
         lea     .dither(pc),a0
@@ -187,7 +190,7 @@ paint_stars:
 .next:  dbra    d7,.star
         rts
 
-.random: mulu   #25173,d6               ; multiply with carry
+.random: mulu   #25173,d6               ; Any scramble will do.
         move.l  d6,d0
         swap    d0
         add.w   d0,d6
@@ -197,7 +200,7 @@ paint_stars:
 
 SUN_RADIUS      equ 22
 SUN_X           equ 62
-SUN_Y           equ SKY_LINES-36
+SUN_Y           equ SKY_LINES-44
 paint_sun:
         moveq   #-SUN_RADIUS,d7
 .row:   move.w  d7,d0
@@ -221,25 +224,25 @@ paint_sun:
         ble     .row
         rts
 
-; Paints the waves at a2 into d7 lines of one bit a pixel at a1: first the skyline, then all that is below it.
+; Paints the skyline at a2 into d7 lines of one bit a pixel at a1, and then all that is below it.
+RIDGE_STEP_BITS equ 4
 paint_ridge:
         move.w  d7,d0
         mulu    #RIDGE_ROW_BYTES/4,d0
         bsr     clear_longs
         moveq   #0,d6
-.column: move.l a2,a3
-        moveq   #0,d5
-.wave:  move.w  (a3)+,d0
-        beq.s   .plot
-        mulu    d6,d0
-        lsl.w   #16-9-1,d0              ; Half a sine for each crest, folded over to make it sharp
-        bsr     sine
-        bpl.s   .rising
-        neg.w   d0
-.rising: scale  (a3)+,d0
-        add.w   d0,d5
-        bra     .wave
-.plot:  lsr.w   #4,d5
+.column: moveq  #1<<RIDGE_STEP_BITS-1,d0
+        and.w   d6,d0
+        bne.s   .plot
+        moveq   #0,d2
+        move.b  (a2)+,d2
+        move.b  (a2),d3
+        sub.b   d2,d3
+        ext.w   d3
+        lsl.w   #RIDGE_STEP_BITS,d2
+.plot:  move.w  d2,d5
+        add.w   d3,d2
+        lsr.w   #RIDGE_STEP_BITS,d5
         mulu    #RIDGE_ROW_BYTES,d5
         move.w  d6,d0
         lsr.w   #3,d0

@@ -9,20 +9,19 @@ MINOR_RADIUS:   ds.w 1
 TUBE_RADIUS:    ds.w 1
 RINGS:          ds.w 1
 SIDES:          ds.w 1
-HUE:            ds.w 1                  ; a CRY colour, without its intensity
-HUE_SWING:      ds.w 1                  ; how far its lower nibble strays along the tube
+HUE:            ds.w 1                  ; a CRY pixel with no intensity
 SHAPE_BYTES:
         .68000
 
-        .macro  shape turns,winds,untwists,major,minor,tube,rings,sides,hue,swing
+        .macro  shape turns,winds,untwists,major,minor,tube,rings,sides,hue
         .assert \major+\minor+\tube<=76,\rings<=MAX_RINGS,\sides<=MAX_SIDES
         dc.w    \turns,\winds,\untwists,\major<<SUBPIXEL_BITS,\minor<<SUBPIXEL_BITS,\tube<<SUBPIXEL_BITS
-        dc.w    \rings,\sides,\hue,\swing
+        dc.w    \rings,\sides,\hue<<8
         .endm
 
-shapes: shape   2,3,2,43,20,13,48,8,$E9,1
-        shape   1,0,0,51,0,24,24,14,$2B,0
-        shape   1,4,2,48,15,13,48,8,$B3,2
+shapes: shape   2,3,2,42,19,12,39,7,$E9
+        shape   1,0,0,50,0,24,22,12,$2A
+        shape   3,2,1,44,17,8,46,6,$D3
 
 MESH_BYTES      equ MAX_RINGS+1*RING_BYTES
         variables
@@ -79,12 +78,6 @@ make_ring:
         bsr     sine_and_cosine
         movem.w d0-d1,wind_sine
         move.w  d1,d2
-        scale   HUE_SWING(a2),d1
-        add.w   HUE(a2),d1
-        lsl.w   #8,d1
-        move.w  d1,(a1)+
-        move.w  d1,(a1)+
-
         scale   MINOR_RADIUS(a2),d2     ; the centre
         add.w   MAJOR_RADIUS(a2),d2
         move.w  d0,d4
@@ -214,7 +207,17 @@ pose_shape:
         add.l   #meshes,d0
         movem.w RINGS(a2),d1-d2
         move.w  TUBE_RADIUS(a2),d3
-        movem.l d0-d4,(a1)
+        move.w  HUE(a2),d5
+        swap    d5
+        clr.w   d5
+        move.l  #VIEW_HEIGHT*VIEW_STRIDE,d6
+        move.w  d1,d7
+        addq.w  #1,d7
+        divu    d7,d6
+        addq.w  #1,d6
+        ext.l   d6
+        bset    #16,d6
+        movem.l d0-d6,(a1)
         rts
 
 .identity: dc.l ONE,0,0,0,ONE,0,0,0,ONE

@@ -29,6 +29,7 @@ voices: voice   melody, 0,    6,     14,   2,  RADIAN*3/2, 50, 42
         voice   bass,   0,    6,     13,   1,  RADIAN*2,   56, 56
         voice   shaker, 0,    4,     9,    37, RADIAN*12,  8,  5
 voices_end:
+VOICES  equ     *-voices/VOICE_BYTES
 
 ; The chords are Am, F, C, G, then Dm, Am, F, G.
 melody: dc.l    Mi5+6,Re5+2,Do5+3,Si4+3,Do5+2,      La4+10,Sol4+2,La4+2,Do5+2

@@ -81,18 +81,24 @@ next_sample:
         load    (.first),.second
         addq    #1,.second
         store   .second,(.first)
-        movei   #.mix,.first
-        subq    #1,.countdown
-        jump    pl,(.first)
-        nop
 
+; Each of a step's last few samples moves one track on. All at once would take longer than a sample.
+        subq    #1,.countdown
+        jr      pl,.counted
+        nop
         movei   #STEP_SAMPLES-1,.countdown
+.counted: movei #.mix,.loop
+        cmpq    #VOICES,.countdown
+        jump    pl,(.loop)
+        nop
+        movei   #VOICE_BYTES,.first
         movei   #voices-4,r14
-        movei   #.track,.loop
-.track: load    (r14+WAIT),.step
-        movei   #.waiting,.first
+        mult    .countdown,.first
+        add     .first,r14
+        load    (r14+WAIT),.step
         subq    #1,.step
-        jump    ne,(.first)
+        store   .step,(r14+WAIT)
+        jump    ne,(.loop)
         nop
         load    (r14+NEXT),.first
         load    (.first),.step
@@ -112,12 +118,7 @@ next_sample:
         store   .envelope,(r14+ENVELOPE)
         store   .second,(r14+STEP)
 .rest:  shrq    #32-LENGTH_BITS,.step
-.waiting: store .step,(r14+WAIT)
-        addq    #VOICE_BYTES/2,r14
-        addq    #VOICE_BYTES/2,r14
-        cmp     r14,.last_voice
-        jump    ne,(.loop)
-        nop
+        store   .step,(r14+WAIT)
 
 .mix:   movei   #voices-4,r14
         movei   #.voice,.loop
@@ -178,7 +179,7 @@ next_sample:
 .start: movei   #.stack_top,r31
         moveq   #0,.left
         moveq   #0,.right
-        moveq   #0,.countdown
+        moveq   #VOICES,.countdown
         movei   #D_FLAGS,.first
         movei   #1<<(ENABLE_BIT+D_I2S_INTERRUPT),.second
         store   .second,(.first)

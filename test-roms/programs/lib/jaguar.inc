@@ -74,7 +74,8 @@ RISC_END        equ $0C
 BIG_ENDIAN      equ $70007
 RISC_PC         equ $10
 RISC_CTRL       equ $14
-RISCGO          equ 1<<0
+RISCGO_BIT      equ 0
+RISCGO          equ 1<<RISCGO_BIT
 CPUINT          equ 1<<1
 FORCEINT0       equ 1<<2
 LATCH_BIT       equ 6                   ; plus the interrupt's number
@@ -100,7 +101,6 @@ A1_FLAGS        equ $F02204
 A1_CLIP         equ $F02208
 A1_PIXEL        equ $F0220C
 A1_STEP         equ $F02210
-A1_FSTEP        equ $F02214
 A1_FPIXEL       equ $F02218
 A1_INC          equ $F0221C
 A1_FINC         equ $F02220
@@ -121,13 +121,8 @@ B_ZINC          equ $F02274
 B_STOP          equ $F02278
 ABORT           equ 1<<1
 STOPEN          equ 1<<2
-B_I3            equ $F0227C             ; Lane 0 is the left-hand pixel.
-B_I2            equ $F02280
-B_I1            equ $F02284
-B_I0            equ $F02288
+B_I0            equ $F02288             ; Lane 0 is the left-hand pixel. Lanes 1 to 3 are at lower addresses.
 B_Z3            equ $F0228C
-B_Z2            equ $F02290
-B_Z1            equ $F02294
 B_Z0            equ $F02298
 A1_PIXEL_READ   equ A1_FLAGS            ; Tom's bug 10
 A2_PIXEL_READ   equ A2_MASK
@@ -144,12 +139,15 @@ UPDA2           equ 1<<10
 DSTA2           equ 1<<11
 GOURD           equ 1<<12
 GOURZ           equ 1<<13
+TOPBEN          equ 1<<14
+TOPNEN          equ 1<<15
 PATDSEL         equ 1<<16
 ADDDSEL         equ 1<<17
 ZMODELT         equ 1<<18
 ZMODEEQ         equ 1<<19
 ZMODEGT         equ 1<<20
 LFU_SHIFT       equ 21
+LFU_ZERO        equ 0
 LFU_S           equ %1100<<LFU_SHIFT
 LFU_SORD        equ %1110<<LFU_SHIFT
 CMPDST          equ 1<<25
@@ -159,14 +157,12 @@ SRCSHADE        equ 1<<30
 
 ; In A1_FLAGS and A2_FLAGS
 PITCH2          equ 1
-PITCH3          equ 3
 PIXEL1          equ 0<<3
 PIXEL4          equ 2<<3
 PIXEL8          equ 3<<3
 PIXEL16         equ 4<<3
 PIXEL32         equ 5<<3
 ZOFFS1          equ 1<<6
-ZOFFS2          equ 2<<6
 WID8            equ %001100<<9
 WID192          equ %011110<<9
 BLITMASK        equ 1<<15

@@ -10,8 +10,7 @@ PAL_WIDTH       equ 1381
 PAL_VMID        equ 322
 PAL_LINES       equ 287
 
-BITMAP          equ 0
-SCALED          equ 1
+SCALED          equ 1                   ; A plain bitmap is type 0.
 GPU_OBJECT      equ 2
 BRANCH          equ 3
 STOP_OBJECT     equ 4

@@ -4,7 +4,10 @@ use crate::assemble;
 
 fn assert_errors(cases: &[(&str, &str)]) {
     for (source, expected) in cases {
-        assert_eq!(assemble(source).map(|_| ()).map_err(|error| error.to_string()), Err(expected.to_string()));
+        assert_eq!(
+            assemble(source).map(|_| ()).map_err(|error| error.to_string()),
+            Err(expected.to_string())
+        );
     }
 }
 
@@ -14,7 +17,10 @@ fn errors_name_the_place() {
         ("nop\n bra .gone\n nop", "main.s:2: `.gone` is not defined"),
         (".include 'broken.inc'", "broken.inc:3: `frob` is not a 68000 instruction, a directive or a macro"),
         ("\n .include 'lost.s'", "main.s:2: cannot read the file \"lost.s\""),
-        (".macro m\n trap #\\1\n .endm\n m 16", "main.s:4: 16 is outside the range 0 to 15 (in the macro at main.s:2)"),
+        (
+            ".macro m\n trap #\\1\n .endm\n m 16",
+            "main.s:4: 16 is outside the range 0 to 15 (in the macro at main.s:2)",
+        ),
         ("nop\n .if 1\n nop", "main.s:2: `.if` has no `.endif`"),
     ]);
 }
@@ -65,19 +71,22 @@ fn a_source_without_end_is_stopped() {
 
 #[test]
 fn jumbled_source_assembles_or_is_refused_on_one_of_its_lines() {
-    let operations: Vec<_> = "move.l movem add bra.s dbra lea btst lsl dc.b dcb.w .org .abs .gpu .dsp .68000 load jr jump \
+    let operations: Vec<_> =
+        "move.l movem add bra.s dbra lea btst lsl dc.b dcb.w .org .abs .gpu .dsp .68000 load jr jump \
                               shlq movei x: .y: x .if .else .endif .macro .endm .iif .long"
-        .split(' ')
-        .collect();
-    let pieces: Vec<_> = r#", , , ( ) # + - * / << d0 a7 r14 pc sr x .y equ set equr 1 32 $FFFFFFFF .w \ \1 " 'a' é ;"#
-        .split(' ')
-        .collect();
+            .split(' ')
+            .collect();
+    let pieces: Vec<_> =
+        r#", , , ( ) # + - * / << d0 a7 r14 pc sr x .y equ set equr 1 32 $FFFFFFFF .w \ \1 " 'a' é ;"#
+            .split(' ')
+            .collect();
     let mut random = fastrand::Rng::with_seed(68000);
     let mut assembled = 0;
     for _ in 0..30_000 {
         let lines = random.usize(1..4);
         let mut line = |_| {
-            let operands: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let operands: String =
+                (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             format!("{} {operands}\n", operations[random.usize(..operations.len())])
         };
         let source: String = (0..lines).map(&mut line).collect();

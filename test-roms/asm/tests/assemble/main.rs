@@ -22,7 +22,8 @@ fn assemble(source: &str) -> Result<Assembly, Error> {
 /// Holds each source to its bytes, which are in hexadecimal with any spacing.
 fn assert_bytes(prelude: &str, cases: &[(&str, &str)]) {
     for (source, expected) in cases {
-        let assembly = assemble(&format!("{prelude}\n{source}")).unwrap_or_else(|error| panic!("{source}: {error}"));
+        let assembly =
+            assemble(&format!("{prelude}\n{source}")).unwrap_or_else(|error| panic!("{source}: {error}"));
         let got: String = assembly.bytes.iter().map(|byte| format!("{byte:02X}")).collect();
         assert_eq!(got, expected.replace(' ', ""), "{source}");
     }

@@ -1,0 +1,9 @@
+//! Runs the test programs and the demo on the whole machine.
+
+mod demo;
+mod engines;
+mod verdicts;
+
+use onca_core::Region;
+
+const REGIONS: [Region; 2] = [Region::Ntsc, Region::Pal];
