@@ -172,9 +172,9 @@ render: movei   #BLITTER,r14
         .endm
 
 ; The light is up, to the left and behind the viewer. Intensities have 8 bits after the point.
-LIGHT_X         equ -ONE*42/100
-LIGHT_Y         equ -ONE*56/100
-LIGHT_Z         equ -ONE*71/100
+LIGHT_X         equ -ONE*30/100
+LIGHT_Y         equ -ONE*44/100
+LIGHT_Z         equ -ONE*85/100
 AMBIENT         equ 44<<8
 DIFFUSE_BITS    equ 1                   ; 128 levels, from the square of the light
 HIGHLIGHT_BITS  equ 1                   ; and 128 from its sixteenth power, which the sum's limit cuts off
