@@ -1,0 +1,37 @@
+//! The whole machine, through its public API.
+
+mod engines;
+mod programs;
+mod risc;
+mod states;
+
+use onca_core::content::Section;
+use onca_core::options::Engine;
+use onca_core::{Content, Jaguar, Options, Outcome};
+
+const ENTRY: u32 = 0x4000;
+
+fn section(address: u32, words: &[u16]) -> Section {
+    Section { address, bytes: words.iter().flat_map(|word| word.to_be_bytes()).collect() }
+}
+
+fn halves(long: u32) -> [u16; 2] {
+    [(long >> 16) as u16, long as u16]
+}
+
+fn both_engines(content: &Content) -> [Jaguar; 2] {
+    [Engine::Interpreter, Engine::Reference]
+        .map(|engine| Jaguar::new(content.clone(), Options { engine, ..Options::default() }))
+}
+
+fn state(jaguar: &Jaguar) -> Vec<u8> {
+    let mut state = vec![0; jaguar.state_size()];
+    jaguar.save_state(&mut state).unwrap();
+    state
+}
+
+/// Runs a frame, and returns all that can be seen of it.
+fn frame(jaguar: &mut Jaguar) -> (Vec<u8>, Vec<u32>, Vec<[i16; 2]>) {
+    assert_eq!(jaguar.run_frame(), Outcome::Done);
+    (state(jaguar), jaguar.picture().pixels.to_vec(), jaguar.audio().to_vec())
+}
