@@ -25,17 +25,28 @@ impl<H: Hooks> Run<'_, H> {
             // The second word comes from the port's latch.
             _ if address & 2 != 0 => {}
             Place::RiscRam(unit, offset) => {
-                self.catch_up_all(who, Processor::of(unit).bit(), now);
+                self.observe(who, unit, now);
                 self.system.board.risc(unit).ram.watch(offset, who.bit());
             }
             Place::RiscRegister(unit, _) => {
-                self.catch_up_all(who, Processor::of(unit).bit(), now);
+                self.observe(who, unit, now);
                 self.system.sharing.register_watchers[unit as usize] |= who.bit();
             }
             _ => {}
         }
         self.system.limit_lap(who, self.system.board.steady_until(now, address));
         self.system.board.read_word(now, address)
+    }
+
+    /// Brings `unit` up to a read by `who`.
+    fn observe(&mut self, who: Processor, unit: Unit, now: Tick) {
+        if self.system.board.risc(unit).is_dormant() || self.system.is_in_turn(unit) {
+            return;
+        }
+        self.catch_up_all(who, Processor::of(unit).bit(), now);
+        // A later read would catch it up further.
+        let reached = self.system.board.risc(unit).clock;
+        self.system.limit_lap(who, reached);
     }
 
     #[inline(never)]

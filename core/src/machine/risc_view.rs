@@ -157,7 +157,7 @@ fn lanes(request: Request) -> u8 {
 }
 
 impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
-    const UNIT: Unit = [Unit::Gpu, Unit::Dsp][UNIT];
+    const UNIT: Unit = Unit::ALL[UNIT];
 
     #[inline(always)]
     fn risc(&mut self) -> &mut Risc {

@@ -78,7 +78,7 @@ impl System {
             contention: Contention::default(),
             pulses: Default::default(),
             tuned: true,
-            blocks: [Unit::Gpu, Unit::Dsp].map(|unit| Some(Box::new(Blocks::new(unit)))),
+            blocks: Unit::ALL.map(|unit| Some(Box::new(Blocks::new(unit)))),
             cpu_deadline: 0,
             cpu_stored: false,
             laps: Default::default(),
@@ -135,7 +135,7 @@ impl System {
         if self.slice.next_timer > now {
             self.plan_timer(now);
         }
-        for unit in [Unit::Gpu, Unit::Dsp] {
+        for unit in Unit::ALL {
             self.replan_pulses(unit, now);
         }
         self.cut_slice(self.next_event());
@@ -152,6 +152,11 @@ impl System {
             Some(unit) => !self.board.riscs[unit as usize].is_running(),
             None => !self.contention.cpu_is_running && self.board.interrupts.level() == 0,
         }
+    }
+
+    /// Whether it is in the middle of an instruction, and so ahead of whoever runs now.
+    pub fn is_in_turn(&self, unit: Unit) -> bool {
+        self.blocks[unit as usize].is_none()
     }
 
     /// Whether any of `processors`, a bit each, could answer a write.
@@ -255,8 +260,9 @@ impl<H: Hooks> Run<'_, H> {
     #[inline(never)]
     fn run_risc<const UNIT: usize>(&mut self, limit: Tick) -> bool {
         let system = &mut *self.system;
-        let (risc, end) = (&mut system.board.riscs[UNIT], limit.min(system.slice.end));
-        if system.blocks[UNIT].is_none() || risc.clock >= end {
+        let (in_turn, end) = (system.is_in_turn(Unit::ALL[UNIT]), limit.min(system.slice.end));
+        let risc = &mut system.board.riscs[UNIT];
+        if in_turn || risc.clock >= end {
             return false;
         }
         if risc.is_dormant() && system.pulses[UNIT].is_idle() {

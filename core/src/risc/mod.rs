@@ -33,6 +33,8 @@ use memory::Fetched;
 use pipeline::Pipeline;
 
 impl Unit {
+    pub const ALL: [Self; 2] = [Self::Gpu, Self::Dsp];
+
     pub const fn ram(self) -> u32 {
         match self {
             Self::Gpu => map::GPU_RAM,

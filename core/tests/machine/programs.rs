@@ -28,7 +28,7 @@ pub const NE: u8 = 1;
 pub const EQ: u8 = 2;
 
 fn any_unit(random: &mut Rng) -> Unit {
-    [Unit::Gpu, Unit::Dsp][random.usize(..2)]
+    Unit::ALL[random.usize(..2)]
 }
 
 /// A long that somebody changes now and then.
@@ -253,7 +253,7 @@ pub fn cooperating(seed: u64) -> Content {
     let mut cpu = [move_long(PIT0, 1 << 16 | random.u32(1000..4000)), move_long(INT1, 0x1F1B_0000)].concat();
     cpu.extend([move_long(JPIT1 + 4, 3 << 16 | random.u32(200..3000)), move_long(J_INT, 0x0A_0000)].concat());
     let mut handler = Vec::new();
-    for unit in [Unit::Gpu, Unit::Dsp] {
+    for unit in Unit::ALL {
         let mut far = Code::new(unit, far_code(unit));
         (0..3).for_each(|_| far.snippet(random));
         far.op(Op::Jump, 16, 0).nop();
@@ -284,7 +284,7 @@ pub fn noise(seed: u64) -> Content {
     let random = &mut Rng::with_seed(seed);
     let mut words = |count: usize| (0..count).map(|_| random.u16(..)).collect::<Vec<_>>();
     let mut sections = vec![section(0, &words(0x2000))];
-    for unit in [Unit::Gpu, Unit::Dsp] {
+    for unit in Unit::ALL {
         sections.extend([
             section(unit.ram(), &words(unit.ram_size() as usize / 2)),
             section(unit.registers(), &words(8)),

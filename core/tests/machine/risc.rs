@@ -27,7 +27,7 @@ fn result(unit: Unit, origin: u32, cpu: &[u16], write: impl Fn(&mut Code)) -> u3
 }
 
 fn on_both(write: impl Fn(&mut Code)) -> [u32; 2] {
-    [Unit::Gpu, Unit::Dsp].map(|unit| result(unit, unit.ram(), &[], &write))
+    Unit::ALL.map(|unit| result(unit, unit.ram(), &[], &write))
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_divide_in_a_delay_slot_is_finished_before_the_target_runs() {
 
 #[test]
 fn the_instruction_after_a_store_to_the_flags_uses_the_old_bank() {
-    for unit in [Unit::Gpu, Unit::Dsp] {
+    for unit in Unit::ALL {
         let read = |gap: u32| {
             result(unit, unit.ram(), &[], |code| {
                 code.op(Op::Moveq, 2, 1)

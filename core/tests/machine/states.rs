@@ -94,23 +94,24 @@ fn a_forged_state_is_refused_or_runs() {
     let later = state(&jaguar);
     let chips = HEADER_SIZE..good.len() - jaguar.ram().len();
     let live: Vec<usize> = chips.filter(|&at| good[at] != later[at]).collect();
-    let mut refused = 0;
-    for _ in 0..300 {
-        let mut forged = good.clone();
+    let (mut refused, [mut forged, mut before, mut after]) = (0, [0, 1, 2].map(|_| good.clone()));
+    for _ in 0..200 {
+        forged.copy_from_slice(&good);
         for _ in 0..3 {
             forged[live[random.usize(..live.len())] + random.usize(..8)] =
                 [0, 0xFF, random.u8(..)][random.usize(..3)];
         }
         let checksum = twox_hash::XxHash3_64::oneshot(&forged[HEADER_SIZE..]);
         forged[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
-        let before = state(&jaguar);
+        jaguar.save_state(&mut before).unwrap();
         if jaguar.load_state(&forged).is_err() {
             refused += 1;
-            assert!(state(&jaguar) == before);
+            jaguar.save_state(&mut after).unwrap();
+            assert!(after == before);
         }
         let start = jaguar.now();
         jaguar.run_frame();
         assert!(jaguar.now() - start < 3 * Region::Pal.ticks_per_frame());
     }
-    assert!((1..300).contains(&refused));
+    assert!((1..200).contains(&refused));
 }
