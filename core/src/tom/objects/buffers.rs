@@ -39,6 +39,7 @@ impl Buffers {
         word.copied().unwrap_or(0)
     }
 
+    #[inline]
     pub fn write(&mut self, offset: u32, value: u16) {
         let word = match self.locate(offset) {
             (None, index) => self.clut.get_mut(index),
@@ -50,6 +51,7 @@ impl Buffers {
     }
 
     /// The line buffer at an offset, or none for the look-up table, and the word in it.
+    #[inline]
     fn locate(&self, offset: u32) -> (Option<usize>, usize) {
         let word = (offset % Self::LINE_A / 2) as usize;
         match offset {

@@ -2,6 +2,7 @@
 //! are worked out from it.
 
 use super::registers::*;
+use super::screen::Field;
 use crate::clock::Tick;
 
 #[derive(Clone, Copy, Default)]
@@ -25,6 +26,7 @@ crate::state::fields!(Beam { time, across, second_half, down, odd_field, active,
 
 impl Beam {
     /// The reading at `time`, if the registers stay as they are. An earlier time gives this reading.
+    #[inline]
     pub fn at(mut self, time: Tick, registers: &Registers) -> Self {
         let mut ticks = time.saturating_sub(self.time);
         self.time += ticks;
@@ -86,6 +88,17 @@ impl Beam {
     /// Ticks into the whole line.
     pub fn place(&self, registers: &Registers) -> u16 {
         self.across + if self.second_half { registers.half_line() } else { 0 }
+    }
+
+    /// The half line on which the present line began: -1 if that was in the field before.
+    pub fn line_began(&self) -> i32 {
+        i32::from(self.down) - i32::from(self.second_half)
+    }
+
+    /// With an odd number of half lines in a field, every other field's lines start half a line lower.
+    pub fn field(&self, registers: &Registers) -> Option<Field> {
+        let interlaced = registers.mode().is_enabled() && registers.vertical(VP).is_multiple_of(2);
+        interlaced.then_some(if self.line_began() & 1 == 0 { Field::Upper } else { Field::Lower })
     }
 
     pub fn half_line_ends(&self, registers: &Registers) -> Tick {

@@ -110,7 +110,17 @@ impl Video {
     }
 
     /// A write below offset $100 can change [`Self::next_event`].
+    #[inline]
     pub fn write(&mut self, offset: u32, value: u16, now: Tick) {
+        match offset {
+            Buffers::CLUT.. => self.buffers.write(offset, value),
+            _ => self.write_register(offset, value, now),
+        }
+    }
+
+    /// Kept apart because some programs write every word of the picture through [`Self::write`].
+    #[inline(never)]
+    fn write_register(&mut self, offset: u32, value: u16, now: Tick) {
         match offset {
             OBF => self.objects.set_flag(now, value & 1 != 0),
             VMODE | BORD1 | BORD2 => {
@@ -126,7 +136,6 @@ impl Video {
             }
             HC | VC | HP..=VI => self.retime(offset, value, now),
             OLP..BG => self.registers.set(offset, value),
-            Buffers::CLUT.. => self.buffers.write(offset, value),
             _ => {}
         }
     }
@@ -157,7 +166,7 @@ impl Video {
         }
         if self.schedule.frame_end == now {
             self.sweep.paint(&self.registers, screen);
-            screen.finish_frame();
+            screen.finish_frame(self.beam.field(&self.registers));
             (self.frame_began, self.frame_open) = (now, false);
         }
         if self.schedule.line == now {
@@ -176,7 +185,7 @@ impl Video {
             self.buffers.swap();
         }
         let line = shows.then(|| self.buffers.shown());
-        self.sweep.begin(self.beam, &self.registers, Window::of(self.region), line);
+        self.sweep.begin(&self.beam, &self.registers, Window::of(self.region), line);
         if starts && self.beam.active {
             self.objects.start(self.beam.time, self.beam.down);
         }
@@ -203,7 +212,7 @@ impl Video {
 
     fn reschedule(&mut self) {
         let beam = self.beam.at(self.beam.time + Tick::from(self.beam_served), &self.registers);
-        self.schedule = Schedule::new(beam, &self.registers, self.region, self.frame_began);
+        self.schedule = Schedule::new(&beam, &self.registers, self.region, self.frame_began);
     }
 
     /// No reader is a frame ahead of the events, unless a state was forged; the limit bounds the work then.

@@ -16,7 +16,8 @@ pub struct Schedule {
 
 impl Schedule {
     /// What comes from the time of `beam` on, in a frame that began at `frame_began`.
-    pub fn new(beam: Beam, registers: &Registers, region: Region, frame_began: Tick) -> Self {
+    #[inline]
+    pub fn new(beam: &Beam, registers: &Registers, region: Region, frame_began: Tick) -> Self {
         let frame_end = frame_end(beam, registers, region, frame_began).max(beam.time);
         if !registers.mode().is_enabled() {
             return Self { line: NEVER, interrupt: NEVER, frame_end };
@@ -36,7 +37,7 @@ impl Schedule {
 
 /// A frame ends as the beam leaves the picture, so that the host shows it, and reads the pads, just before
 /// the usual vertical interrupt. Like a television, it runs free when the fields are far from its own rate.
-fn frame_end(beam: Beam, registers: &Registers, region: Region, began: Tick) -> Tick {
+fn frame_end(beam: &Beam, registers: &Registers, region: Region, began: Tick) -> Tick {
     let nominal = region.ticks_per_frame();
     let last = registers.vertical(VP);
     let field = Tick::from(last + 1) * Tick::from(registers.half_line());

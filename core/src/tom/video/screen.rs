@@ -2,6 +2,9 @@
 //!
 //! A column is as wide as the program's pixels. When those change within a frame, the columns narrow until
 //! every width is a whole number of them.
+//!
+//! A field of an interlaced display has twice the rows, with each line in two of them at its true height.
+//! Weaving it with the field before would make a picture depend on more than the machine's state.
 
 use std::ops::Range;
 
@@ -74,7 +77,7 @@ struct Frame {
 impl Frame {
     fn new(window: Window) -> Self {
         let rows = usize::from(window.rows);
-        Self { pixels: vec![BLACK; Window::WIDTH * rows], column_width: USUAL_COLUMN, rows }
+        Self { pixels: vec![BLACK; Window::WIDTH * 2 * rows], column_width: USUAL_COLUMN, rows }
     }
 
     fn width(&self) -> usize {
@@ -91,7 +94,7 @@ impl Frame {
     }
 
     /// Makes the columns fit pixels of this width as well as those that are drawn.
-    fn admit(&mut self, pixel_width: usize) {
+    fn admit(&mut self, pixel_width: usize, spare: &mut [u32]) {
         if self.rows == 0 {
             self.column_width = pixel_width;
         }
@@ -103,12 +106,39 @@ impl Frame {
         self.column_width = (1..old_column).rfind(fits).unwrap_or(1);
         let (parts, width) = (old_column / self.column_width, self.width());
         for row in (0..self.rows).rev() {
-            for column in (0..old_width).rev() {
-                let pixel = self.pixels[row * old_width + column];
-                self.pixels[row * width..][column * parts..((column + 1) * parts).min(width)].fill(pixel);
-            }
+            spare[..old_width].copy_from_slice(&self.pixels[row * old_width..][..old_width]);
+            stretch(spare, parts, &mut self.pixels[row * width..][..width]);
         }
     }
+
+    fn double_rows(&mut self, field: Field) {
+        let (width, lower) = (self.width(), usize::from(field == Field::Lower));
+        self.rows *= 2;
+        for row in (1..self.rows).rev() {
+            let line = (row - lower) / 2;
+            self.pixels.copy_within(line * width..(line + 1) * width, row * width);
+        }
+    }
+}
+
+/// Fills `to` with pixels, each repeated so many times.
+fn stretch(pixels: &[u32], times: usize, to: &mut [u32]) {
+    #[inline(always)]
+    fn run(pixels: &[u32], times: usize, to: &mut [u32]) {
+        let whole = to.len() / times;
+        let (to, rest) = to.split_at_mut(whole * times);
+        to.chunks_exact_mut(times).zip(pixels).for_each(|(to, &pixel)| to.fill(pixel));
+        rest.fill(pixels.get(whole).copied().unwrap_or(BLACK));
+    }
+    // Doubling is the usual case: a coarse 3D view above a fine status bar.
+    if times == 2 { run(pixels, 2, to) } else { run(pixels, times, to) }
+}
+
+/// Which lines of an interlaced display a frame holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Upper,
+    Lower,
 }
 
 /// The output pixels. They are no part of a state: each frame draws all of its own.
@@ -117,6 +147,8 @@ pub struct Screen {
     aspect: f32,
     drawing: Frame,
     finished: Frame,
+    /// A row's pixels on their way to being stretched.
+    spare: Vec<u32>,
 }
 
 impl Screen {
@@ -129,7 +161,13 @@ impl Screen {
         };
         let seconds = Window::WIDTH as f64 / region.ticks_per_second() as f64;
         let aspect = (seconds * square_pixels_per_second / f64::from(window.rows)) as f32;
-        Self { window, aspect, drawing: Frame::new(window), finished: Frame::new(window) }
+        Self {
+            window,
+            aspect,
+            drawing: Frame { rows: 0, ..Frame::new(window) },
+            finished: Frame::new(window),
+            spare: vec![BLACK; LINE_WORDS],
+        }
     }
 
     /// The last finished frame.
@@ -138,13 +176,18 @@ impl Screen {
         Picture { pixels: &self.finished.pixels[..width * height], width, height, aspect: self.aspect }
     }
 
+    /// Forgets what has been drawn since the last finished frame, which a loaded state may have left behind.
     pub(super) fn begin_frame(&mut self) {
         (self.drawing.rows, self.drawing.column_width) = (0, USUAL_COLUMN);
     }
 
-    pub(super) fn finish_frame(&mut self) {
+    pub(super) fn finish_frame(&mut self, field: Option<Field>) {
         self.drawing.extend(self.window.rows.into());
+        if let Some(field) = field {
+            self.drawing.double_rows(field);
+        }
         std::mem::swap(&mut self.drawing, &mut self.finished);
+        self.begin_frame();
     }
 
     pub(super) fn paint(&mut self, stroke: &Stroke) {
@@ -152,7 +195,7 @@ impl Screen {
             return;
         }
         let frame = &mut self.drawing;
-        frame.admit(stroke.pixel_width);
+        frame.admit(stroke.pixel_width, &mut self.spare);
         frame.extend(stroke.row + usize::from(!stroke.whole_row));
         frame.rows = frame.rows.max(stroke.row + 1);
         let (width, column_width) = (frame.width(), frame.column_width as i32);
@@ -175,11 +218,12 @@ impl Screen {
         if repeat == 1 {
             let words = stroke.words.get(hidden * words_per_pixel..).unwrap_or_default();
             stroke.encoding.convert(words, &mut row[left..right]);
-        } else {
-            let mut pixels = [BLACK; LINE_WORDS];
-            stroke.encoding.convert(stroke.words, &mut pixels);
-            let repeated = pixels.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, repeat)).skip(hidden);
-            row[left..right].iter_mut().zip(repeated).for_each(|(to, pixel)| *to = pixel);
+        } else if left < right {
+            stroke.encoding.convert(stroke.words, &mut self.spare);
+            // The window's edge may cut the first pixel.
+            let (cut, rest) = row[left..right].split_at_mut((repeat - hidden % repeat).min(right - left));
+            cut.fill(self.spare[hidden / repeat]);
+            stretch(&self.spare[hidden / repeat + 1..], repeat, rest);
         }
         row[right..].fill(stroke.border);
         for blank in &stroke.blanks {

@@ -3,6 +3,8 @@
 //! A sweep is painted when it is over, in one mode and with one border. A write to either counts if it comes
 //! in the first half of the sweep, so that most of the line is right when a GPU object changes the mode.
 
+use std::ops::Range;
+
 use super::beam::Beam;
 use super::registers::*;
 use super::screen::{Screen, Stroke, Window};
@@ -36,12 +38,12 @@ impl Default for Sweep {
 
 impl Sweep {
     /// Starts a sweep that shows `line`, or only the border.
-    pub fn begin(&mut self, beam: Beam, registers: &Registers, window: Window, line: Option<&mut Line>) {
+    pub fn begin(&mut self, beam: &Beam, registers: &Registers, window: Window, line: Option<&mut Line>) {
         let place = beam.place(registers);
         // A display that starts to the right of the picture is seen on the next row.
         let line_ticks = 2 * registers.half_line() as i16;
         let in_row = |place: u16| place as i16 - if place >= window.right() { line_ticks } else { 0 };
-        let row_began = i32::from(beam.down) - i32::from(beam.second_half) + 2 * i32::from(in_row(place) < 0);
+        let row_began = beam.line_began() + 2 * i32::from(in_row(place) < 0);
 
         self.began = beam.time;
         self.row = window.row(row_began).filter(|_| !beam.blanked);
@@ -81,8 +83,6 @@ impl Sweep {
         let Some(row) = self.row.take() else { return };
         let (encoding, pixel_width) = (self.mode.encoding(), self.mode.pixel_width());
         let words = usize::from(self.length.div_ceil(pixel_width)) * encoding.words_per_pixel();
-        let blanks = registers.horizontal(HBB).map(i32::from);
-        let unblanks = registers.horizontal(HBE).map_or(i32::from(i16::MAX), i32::from);
         screen.paint(&Stroke {
             row: row.into(),
             whole_row: self.first,
@@ -91,13 +91,18 @@ impl Sweep {
             encoding,
             pixel_width: pixel_width.into(),
             border: self.border,
-            blanks: match blanks {
-                None => [0..0, 0..0],
-                Some(blanks) if blanks < unblanks && registers.horizontal(HBE).is_some() => {
-                    [blanks..unblanks, 0..0]
-                }
-                Some(blanks) => [0..unblanks, blanks..i32::from(i16::MAX)],
-            },
+            blanks: blanks(registers),
         });
+    }
+}
+
+/// The parts of a line that are blanked: from HBB round to HBE.
+fn blanks(registers: &Registers) -> [Range<i32>; 2] {
+    const BEYOND: i32 = 2 * SECOND_HALF as i32;
+    match [HBB, HBE].map(|offset| registers.horizontal(offset).map(i32::from)) {
+        [None, _] => [0..0, 0..0],
+        [Some(_), None] => [0..BEYOND, 0..0],
+        [Some(begin), Some(end)] if begin < end => [begin..end, 0..0],
+        [Some(begin), Some(end)] => [0..end, begin..BEYOND],
     }
 }

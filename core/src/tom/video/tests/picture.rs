@@ -98,3 +98,27 @@ fn a_24_bit_pixel_is_two_words() {
     rig.frame();
     assert_eq!(rig.runs(FIRST_ROW), [(0, 1), (0x445566, 1), (0, 350)]);
 }
+
+#[test]
+fn the_fields_of_an_interlaced_display_are_a_row_apart() {
+    let mut rig = dot(0);
+    rig.set(&[(VP, 524), (VDE, 500)]);
+    let first_rows = [(); 3].map(|()| {
+        rig.put(LIST, &[first_phrase(false, 1, PIXELS)]);
+        rig.frame();
+        assert_eq!(rig.screen.picture().height, 480);
+        (0..480).filter(|&row| rig.runs(row).contains(&(RED, 1))).collect::<Vec<_>>()
+    });
+    assert_eq!(first_rows, [[4, 5], [5, 6], [4, 5]]);
+}
+
+#[test]
+fn a_display_that_starts_left_of_the_window_is_cut_there() {
+    // From the end of the line before, 180 ticks earlier than usual.
+    for (start, x, row) in [(103, 5, FIRST_ROW), (SECOND_HALF | 788, 45, FIRST_ROW + 1)] {
+        let mut rig = dot(x);
+        rig.set(&[(HDB1, start), (HDB2, start)]);
+        rig.frame();
+        assert_eq!(rig.runs(row), [(0, 1), (RED, 1), (0, 350)]);
+    }
+}
