@@ -1,5 +1,6 @@
 //! `cargo xtask`: set-up, tests and benchmarks.
 
+mod bench;
 mod command;
 mod m68000_vectors;
 mod packages;
@@ -27,6 +28,20 @@ enum Task {
     },
     /// Install what is missing, then check formatting and lints and run every test and test ROM
     Test,
+    /// Measure a release build on the demo, or on each FILE
+    Bench {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        settings: bench::Settings,
+    },
+    /// What `bench` runs, in a release build, for each file
+    #[command(hide = true)]
+    Measure {
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        settings: bench::Settings,
+    },
     /// Build and run the test ROMs, or those named
     TestRoms { names: Vec<String> },
     /// Run the single-instruction 68000 vectors in a folder
@@ -37,6 +52,8 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Run { arguments } => run(&arguments),
         Task::Test => test(),
+        Task::Bench { files, settings } => bench::run(&files, &settings),
+        Task::Measure { file, settings } => bench::measure(file.as_deref(), &settings),
         Task::TestRoms { names } => test_roms::run(&names),
         Task::M68000Vectors { folder } => m68000_vectors::run(&folder),
     }
