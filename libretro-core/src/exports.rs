@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::{ptr, slice};
 
 use libretro_rs::sys::*;
+use onca_core::io::content;
 use onca_core::{Region, StateError};
 
 use crate::frontend::{Frontend, c_string};
@@ -21,8 +22,7 @@ pub extern "C" fn retro_api_version() -> c_uint {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retro_get_system_info(info: *mut retro_system_info) {
     static VERSION: LazyLock<CString> = LazyLock::new(|| c_string(env!("CARGO_PKG_VERSION")));
-    static EXTENSIONS: LazyLock<CString> =
-        LazyLock::new(|| c_string(["j64", "jag", "rom", "abs", "cof", "bin", "prg"].join("|")));
+    static EXTENSIONS: LazyLock<CString> = LazyLock::new(|| c_string(content::EXTENSIONS.join("|")));
     guard(|| {
         let answer = retro_system_info {
             library_name: c"Onca".as_ptr(),

@@ -101,6 +101,7 @@ impl Frontend {
         match logger.and_then(|logger| logger.log) {
             // SAFETY: the format takes one C string. The text is never the format, as it may hold a `%`.
             Some(log) => unsafe { log(level, c"[Onca] %s\n".as_ptr(), c_string(text).as_ptr()) },
+            None if level == retro_log_level_RETRO_LOG_INFO => {}
             // `eprintln!` would panic on a closed stream, and there is nowhere left to report that.
             None => _ = writeln!(std::io::stderr(), "[Onca] {text}"),
         }

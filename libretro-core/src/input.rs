@@ -1,7 +1,7 @@
 //! Turns the frontend's pads and keyboard into the Jaguar's 21 buttons.
 //!
-//! The smallest common pad has twelve, so L and R shift the face buttons onto the keypad. The mapping keeps
-//! nothing from frame to frame: a state would not hold it, and netplay's rollback would drift.
+//! The smallest common pad has twelve, so the shoulders shift the face buttons onto the keypad. The mapping
+//! keeps nothing from frame to frame: a state would not hold it, and netplay's rollback would drift.
 
 use std::ffi::{CStr, c_uint};
 use std::ptr;
@@ -16,16 +16,20 @@ pub const PORTS: usize = 2;
 /// One of the RetroPad's buttons.
 struct Binding {
     id: c_uint,
-    /// What it presses alone, with L, with R, and with both.
-    presses: [Buttons; 4],
+    /// What it presses unshifted, then with each row of the keypad chosen.
+    presses: [Buttons; 5],
     label: &'static CStr,
 }
 
 const fn plain(id: c_uint, button: Buttons, label: &'static CStr) -> Binding {
-    Binding { id, presses: [button; 4], label }
+    Binding { id, presses: [button; 5], label }
 }
 
-/// Y, B and A lie left to right as the keypad's columns do; L and R choose its row.
+/// Most games restart on these two.
+const RESTART: Buttons = Buttons::STAR.union(Buttons::HASH);
+
+/// Y, B and A lie left to right as the keypad's columns do, and the shoulders choose its row, as in the desktop
+/// app. X gives the last row to a pad that has no R2.
 const BINDINGS: [Binding; 16] = [
     plain(RETRO_DEVICE_ID_JOYPAD_UP, Buttons::UP, c"Up"),
     plain(RETRO_DEVICE_ID_JOYPAD_DOWN, Buttons::DOWN, c"Down"),
@@ -33,34 +37,33 @@ const BINDINGS: [Binding; 16] = [
     plain(RETRO_DEVICE_ID_JOYPAD_RIGHT, Buttons::RIGHT, c"Right"),
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_Y,
-        presses: [Buttons::C, Buttons::KEY_1, Buttons::KEY_4, Buttons::KEY_7],
-        label: c"C (shifted: Keypad 1, 4, 7)",
+        presses: [Buttons::C, Buttons::KEY_1, Buttons::KEY_4, Buttons::KEY_7, Buttons::STAR],
+        label: c"C (Keypad 1, 4, 7, *)",
     },
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_B,
-        presses: [Buttons::B, Buttons::KEY_2, Buttons::KEY_5, Buttons::KEY_8],
-        label: c"B (shifted: Keypad 2, 5, 8)",
+        presses: [Buttons::B, Buttons::KEY_2, Buttons::KEY_5, Buttons::KEY_8, Buttons::KEY_0],
+        label: c"B (Keypad 2, 5, 8, 0)",
     },
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_A,
-        presses: [Buttons::A, Buttons::KEY_3, Buttons::KEY_6, Buttons::KEY_9],
-        label: c"A (shifted: Keypad 3, 6, 9)",
+        presses: [Buttons::A, Buttons::KEY_3, Buttons::KEY_6, Buttons::KEY_9, Buttons::HASH],
+        label: c"A (Keypad 3, 6, 9, #)",
     },
-    // Most games restart on * and # together.
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_X,
-        presses: [Buttons::KEY_0, Buttons::STAR, Buttons::HASH, Buttons::STAR.union(Buttons::HASH)],
-        label: c"Keypad 0 (shifted: *, #, both)",
+        presses: [Buttons::KEY_0, Buttons::STAR, Buttons::HASH, RESTART, RESTART],
+        label: c"Keypad 0 (*, #, both)",
     },
     plain(RETRO_DEVICE_ID_JOYPAD_START, Buttons::PAUSE, c"Pause"),
     plain(RETRO_DEVICE_ID_JOYPAD_SELECT, Buttons::OPTION, c"Option"),
-    plain(RETRO_DEVICE_ID_JOYPAD_L, Buttons::empty(), c"Shift to 1 2 3 * (both shifts: 7 8 9)"),
-    plain(RETRO_DEVICE_ID_JOYPAD_R, Buttons::empty(), c"Shift to 4 5 6 # (both shifts: 7 8 9)"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L, Buttons::empty(), c"Hold for 1 2 3"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R, Buttons::empty(), c"Hold for 4 5 6"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L2, Buttons::empty(), c"Hold for 7 8 9"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R2, Buttons::empty(), c"Hold for * 0 #"),
     // The shoulder buttons of Atari's Pro Controller are wired to these two keys.
-    plain(RETRO_DEVICE_ID_JOYPAD_L2, Buttons::KEY_4, c"Keypad 4"),
-    plain(RETRO_DEVICE_ID_JOYPAD_R2, Buttons::KEY_6, c"Keypad 6"),
-    plain(RETRO_DEVICE_ID_JOYPAD_L3, Buttons::STAR, c"Keypad *"),
-    plain(RETRO_DEVICE_ID_JOYPAD_R3, Buttons::HASH, c"Keypad #"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L3, Buttons::KEY_4, c"Keypad 4"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R3, Buttons::KEY_6, c"Keypad 6"),
 ];
 
 /// The first pad's keypad, on the row of digits and on the number pad.
@@ -154,9 +157,16 @@ fn retro_pad(frontend: &Frontend, port: usize) -> u16 {
 }
 
 fn jaguar_pad(held: u16) -> Buttons {
-    let bit = |id: c_uint| usize::from(held >> id & 1);
-    let shift = bit(RETRO_DEVICE_ID_JOYPAD_L) + 2 * bit(RETRO_DEVICE_ID_JOYPAD_R);
-    BINDINGS.iter().filter(|binding| bit(binding.id) != 0).map(|binding| binding.presses[shift]).collect()
+    let down = |id: c_uint| held >> id & 1 != 0;
+    let row = if down(RETRO_DEVICE_ID_JOYPAD_R2) {
+        4
+    } else if down(RETRO_DEVICE_ID_JOYPAD_L2) {
+        3
+    } else {
+        // Together they are the third row, for a pad that has no L2.
+        usize::from(down(RETRO_DEVICE_ID_JOYPAD_L)) + 2 * usize::from(down(RETRO_DEVICE_ID_JOYPAD_R))
+    };
+    BINDINGS.iter().filter(|binding| down(binding.id)).map(|binding| binding.presses[row]).collect()
 }
 
 fn keyboard<const N: usize>(frontend: &Frontend, layout: &[(Buttons, [retro_key; N])]) -> Buttons {

@@ -13,3 +13,5 @@ mod game;
 mod input;
 mod options;
 mod slot;
+#[cfg(test)]
+mod tests;

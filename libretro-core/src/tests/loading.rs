@@ -1,0 +1,122 @@
+//! What the core declares, and what it does with content, good and bad.
+
+use std::ptr;
+
+use libretro_rs::sys::*;
+use onca_core::io::content;
+use onca_core::options::DEFINITIONS;
+use onca_test_roms::demo;
+
+use super::host::{Host, Record, av_info, record, system_info};
+use crate::exports as abi;
+use crate::slot;
+
+#[test]
+fn the_info_file_agrees_with_the_core() {
+    let [name, version, extensions] = system_info();
+    assert_eq!(extensions, content::EXTENSIONS.join("|"));
+    for (key, value) in
+        [("corename", name), ("display_version", version), ("supported_extensions", extensions)]
+    {
+        let line = format!("{key} = \"{value}\"");
+        assert!(include_str!("../../onca_libretro.info").lines().any(|found| found == line), "{line}");
+    }
+}
+
+#[test]
+fn options_are_declared_in_the_form_that_the_frontend_knows() {
+    let new = "onca_region: Region [ntsc] ntsc=NTSC (60 Hz), pal=PAL (50 Hz)";
+    for (old, first) in [(false, new), (true, "onca_region: Region; ntsc|pal")] {
+        let _host = Host::start(Record { old, ..Record::default() });
+        let options = record(|record| record.options.clone());
+        assert_eq!((options[0].as_str(), options.len()), (first, DEFINITIONS.len()));
+    }
+}
+
+#[test]
+fn an_unknown_choice_is_named_and_keeps_the_default() {
+    let host = Host::start(Record { variables: vec![(c"onca_region", c"secam")], ..Record::default() });
+    assert!(host.load(None, Some(&demo())));
+    assert_eq!(host.messages(), ["onca_region cannot be \"secam\"; choose one of: ntsc, pal"]);
+    assert_eq!(abi::retro_get_region(), RETRO_REGION_NTSC);
+}
+
+#[test]
+fn a_second_load_finds_nothing_left_of_the_first() {
+    let demo = demo();
+    let host = Host::playing(&demo);
+    host.run(5);
+    let first = host.state();
+    host.cheat(0, true, c"1F0000 1234");
+    abi::retro_unload_game();
+    assert!(host.load(None, Some(&demo)));
+    host.run(5);
+    assert!(host.state() == first);
+}
+
+#[test]
+fn with_no_game_every_call_is_harmless() {
+    let host = Host::start(Record::default());
+    // SAFETY: the API allows a null game.
+    assert!(!unsafe { abi::retro_load_game(ptr::null()) });
+    assert!(!host.load(None, None));
+    assert_eq!(host.messages(), ["Onca needs a cartridge or a program to load."; 2]);
+
+    abi::retro_reset();
+    abi::retro_run();
+    abi::retro_cheat_reset();
+    host.cheat(0, true, c"000000 00");
+    assert!(!abi::retro_load_game_special(0, ptr::null(), 0));
+    assert!(!host.save(&mut [0; 16]) && !host.restore(&[0; 16]));
+    assert!(abi::retro_get_memory_data(RETRO_MEMORY_SYSTEM_RAM).is_null());
+    assert_eq!([abi::retro_serialize_size(), abi::retro_get_memory_size(RETRO_MEMORY_SAVE_RAM)], [0, 0]);
+    assert_eq!(av_info().timing.fps.round(), 60.0);
+    assert!(host.messages().is_empty());
+}
+
+#[test]
+fn refused_content_is_named_with_its_cause_and_the_game_stays() {
+    for old in [false, true] {
+        let host = Host::start(Record { old, ..Record::default() });
+        assert!(host.load(None, Some(&demo())));
+        let before = host.state();
+        assert!(!host.load(Some(b"games/100%s.j64"), Some(&[])));
+        let cause = content::recognise(&[]).unwrap_err();
+        assert_eq!(host.messages(), [format!("Cannot load 100%s.j64: {cause}")]);
+        assert!(host.state() == before);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_path_with_no_data_is_read_even_if_it_is_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(std::ffi::OsStr::from_bytes(b"d\xE9mo.j64"));
+    let host = Host::start(Record::default());
+    assert!(!host.load(Some(path.as_os_str().as_bytes()), None));
+    assert!(host.messages()[0].starts_with("Cannot load d\u{FFFD}mo.j64: "));
+    std::fs::write(&path, demo()).unwrap();
+    assert!(host.load(Some(path.as_os_str().as_bytes()), None));
+}
+
+#[test]
+fn a_panic_stops_the_game_but_keeps_its_saves() {
+    let mut host = Host::playing(&demo());
+    host.memory(RETRO_MEMORY_SAVE_RAM)[0] = 0x5A;
+    // No content is known to make the machine panic, so this one is planted.
+    slot::guard(|| slot::running::<()>(|_| panic!("planted")));
+    assert_eq!(host.messages(), ["Onca hit a bug (planted). Close the game and load it again."]);
+
+    abi::retro_reset();
+    host.run(3);
+    assert_eq!(record(|record| (record.repeated_pictures, record.pixels.len())), (3, 0));
+    assert_eq!(abi::retro_serialize_size(), 0);
+    assert_eq!(host.memory(RETRO_MEMORY_SAVE_RAM)[0], 0x5A);
+
+    abi::retro_unload_game();
+    assert!(host.load(None, Some(&demo())));
+    host.run(1);
+    assert!(record(|record| !record.pixels.is_empty()));
+}
