@@ -9,6 +9,7 @@ mod test_roms;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -48,15 +49,19 @@ enum Task {
     M68000Vectors { folder: PathBuf },
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         Task::Run { arguments } => run(&arguments),
         Task::Test => test(),
         Task::Bench { files, settings } => bench::run(&files, &settings),
         Task::Measure { file, settings } => bench::measure(file.as_deref(), &settings),
         Task::TestRoms { names } => test_roms::run(&names),
         Task::M68000Vectors { folder } => m68000_vectors::run(&folder),
-    }
+    };
+    // Returning the error would bury its message under a backtrace wherever RUST_BACKTRACE is set.
+    result
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn run(arguments: &[OsString]) -> Result<()> {
