@@ -38,22 +38,22 @@ const BINDINGS: [Binding; 16] = [
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_Y,
         presses: [Buttons::C, Buttons::KEY_1, Buttons::KEY_4, Buttons::KEY_7, Buttons::STAR],
-        label: c"C (Keypad 1, 4, 7, *)",
+        label: c"C (Keypad 1 4 7 *)",
     },
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_B,
         presses: [Buttons::B, Buttons::KEY_2, Buttons::KEY_5, Buttons::KEY_8, Buttons::KEY_0],
-        label: c"B (Keypad 2, 5, 8, 0)",
+        label: c"B (Keypad 2 5 8 0)",
     },
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_A,
         presses: [Buttons::A, Buttons::KEY_3, Buttons::KEY_6, Buttons::KEY_9, Buttons::HASH],
-        label: c"A (Keypad 3, 6, 9, #)",
+        label: c"A (Keypad 3 6 9 #)",
     },
     Binding {
         id: RETRO_DEVICE_ID_JOYPAD_X,
         presses: [Buttons::KEY_0, Buttons::STAR, Buttons::HASH, RESTART, RESTART],
-        label: c"Keypad 0 (*, #, both)",
+        label: c"Keypad 0 (* # both)",
     },
     plain(RETRO_DEVICE_ID_JOYPAD_START, Buttons::PAUSE, c"Pause"),
     plain(RETRO_DEVICE_ID_JOYPAD_SELECT, Buttons::OPTION, c"Option"),
