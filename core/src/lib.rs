@@ -1,21 +1,21 @@
 //! An Atari Jaguar as a plain value. Start at [`Jaguar`]; `docs/architecture.md` is the map.
 
-pub mod boot;
+mod boot;
 pub mod bus;
-pub mod cart;
+mod cart;
 pub mod cheats;
 pub mod clock;
 pub mod content;
 pub mod debug;
 pub mod io;
-pub mod jerry;
+mod jerry;
 pub mod m68k;
 mod machine;
 pub mod options;
-pub mod picture;
+mod picture;
 pub mod risc;
-pub mod state;
-pub mod tom;
+mod state;
+mod tom;
 
 mod buttons;
 

@@ -16,11 +16,6 @@ impl Rom {
         Self { bytes, address_lines }
     }
 
-    /// Whether the slot is empty.
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
     /// The word that holds an address in the cartridge's window.
     #[inline]
     pub fn word(&self, address: u32) -> u16 {
@@ -62,7 +57,7 @@ mod tests {
     #[test]
     fn an_empty_slot_reads_as_ones() {
         let rom = Rom::new(Vec::new());
-        assert!(rom.is_empty() && rom.bytes_from(0x80_2000).is_empty());
+        assert!(rom.bytes_from(0x80_2000).is_empty());
         assert_eq!(rom.word(0x80_2000), 0xFFFF);
     }
 }

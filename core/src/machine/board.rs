@@ -16,7 +16,7 @@ const PIT1: u32 = 0xF0_0052;
 const INT1: u32 = 0xF0_00E0;
 pub const INT2: u32 = 0xF0_00E2;
 /// From here up to the GPU, Tom holds the colour table and the line buffers, which schedule nothing.
-const VIDEO_MEMORY: u32 = 0xF0_0100;
+const VIDEO_MEMORY: u32 = 0xF0_0400;
 /// Tom's internal space appears again here, 32 bits wide for writing.
 const TOM_WIDE: u32 = 0x8000;
 /// What is read where nothing answers, a guess.
@@ -200,6 +200,24 @@ impl Board {
         }
     }
 
+    /// The blitter fills line buffers and loads code a great deal, so the place is looked up only once.
+    #[inline]
+    fn write_device_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8) {
+        let words = words(address, lanes).map(|(address, shift)| (address, (value >> shift) as u16));
+        match Place::of(address) {
+            Place::Tom(VIDEO_MEMORY..) => {
+                words.for_each(|(address, word)| {
+                    self.video.write_memory((address & !TOM_WIDE) - map::TOM, word)
+                });
+            }
+            Place::RiscRam(unit, offset) if lanes == u8::MAX => {
+                self.risc(unit).write_ram(offset, (value >> 32) as u32);
+                self.risc(unit).write_ram(offset + 4, value as u32);
+            }
+            _ => words.for_each(|(address, word)| self.write_word(now, address, word)),
+        }
+    }
+
     pub fn write_risc(&mut self, now: Tick, place: Place, value: u32) {
         match place {
             Place::RiscRam(unit, offset) => self.risc(unit).write_ram(offset, value),
@@ -296,8 +314,7 @@ impl DmaBus for Board {
     fn write_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8) {
         match address {
             ..map::RAM_END => write_ram_phrase(&mut self.ram, address, value, lanes),
-            _ => words(address, lanes)
-                .for_each(|(address, shift)| self.write_word(now, address, (value >> shift) as u16)),
+            _ => self.write_device_phrase(now, address, value, lanes),
         }
     }
 }

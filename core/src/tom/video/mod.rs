@@ -140,6 +140,12 @@ impl Video {
         }
     }
 
+    /// [`Self::write`], for the colour table and the line buffers alone.
+    #[inline]
+    pub fn write_memory(&mut self, offset: u32, value: u16) {
+        self.buffers.write(offset, value);
+    }
+
     #[inline]
     pub fn next_event(&self) -> Tick {
         self.schedule.next().min(self.objects.due())
