@@ -19,6 +19,10 @@ use crate::clock::{NEVER, Tick};
 use list::{End, Walk};
 use spans::Spans;
 
+/// From a store to OBF until the list goes on. The machine dates a write by its instruction, and in the netlist
+/// the GPU's takes ten ticks to win the bus and arrive; leaving the waiting state takes one more.
+const RESUME: Tick = 11;
+
 /// What the object processor sees of the video registers and the time base.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -84,7 +88,7 @@ impl ObjectProcessor {
     pub fn set_flag(&mut self, now: Tick, flag: bool) {
         self.flag = flag;
         if self.phase == Phase::Suspended {
-            (self.phase, self.time) = (Phase::Running, self.time.max(now));
+            (self.phase, self.time) = (Phase::Running, self.time.max(now + RESUME));
         }
     }
 

@@ -185,7 +185,7 @@ impl Video {
     /// The line buffers change places, one to be shown and the other to be drawn in. The display so runs one
     /// start behind the object processor, at both VDB and VDE.
     fn start_line(&mut self) {
-        let starts = self.registers.display_starts().next().is_some();
+        let starts = self.registers.display_starts().is_some();
         let shows = starts && std::mem::replace(&mut self.line_ready, self.beam.active);
         if shows {
             self.buffers.swap();

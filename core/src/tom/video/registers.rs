@@ -81,9 +81,11 @@ impl Registers {
         (count < half_line).then_some(if value & SECOND_HALF == 0 { count } else { half_line + count })
     }
 
-    /// Where in a line the line buffers change places and the object processor starts.
-    pub fn display_starts(&self) -> impl Iterator<Item = u16> {
-        self.horizontal(HDB1).into_iter().chain(self.horizontal(HDB2))
+    /// Where in a line the line buffers change places and the object processor starts: twice the same
+    /// place, if that happens once.
+    pub fn display_starts(&self) -> Option<[u16; 2]> {
+        let (first, second) = (self.horizontal(HDB1), self.horizontal(HDB2));
+        Some([first.or(second)?, second.or(first)?])
     }
 
     /// The ticks from one place in a line until the beam is at another: none if they are the same.

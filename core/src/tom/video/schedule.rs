@@ -22,8 +22,8 @@ impl Schedule {
         if !registers.mode().is_enabled() {
             return Self { line: NEVER, interrupt: NEVER, frame_end };
         }
-        let starts = registers.display_starts().map(|place| beam.reaches(place, registers));
-        let line = starts.min().unwrap_or_else(|| beam.reaches(0, registers));
+        let [first, second] = registers.display_starts().unwrap_or_default();
+        let line = beam.reaches(first, registers).min(beam.reaches(second, registers));
         // The interrupt needs VI and HDE to match together. That is why VI must usually be odd.
         let display_end = registers.horizontal(HDE).map(|place| beam.reaches(place, registers));
         let interrupt = display_end.filter(|&time| beam.at(time, registers).down == registers.vertical(VI));

@@ -48,12 +48,13 @@ impl Sweep {
         self.began = beam.time;
         self.row = window.row(row_began).filter(|_| !beam.blanked);
         self.place = in_row(place);
-        self.first = registers.display_starts().all(|start| in_row(start) >= self.place);
+        let [one_start, other_start] = registers.display_starts().unwrap_or_default();
+        self.first = self.place <= in_row(one_start).min(in_row(other_start));
         (self.mode, self.border, self.length) = (registers.mode(), registers.border(), 0);
         if let Some(line) = line {
-            let ends = registers.display_starts().chain(registers.horizontal(HDE));
-            let lengths = ends.map(|end| registers.distance(place, end)).filter(|&length| length > 0);
-            self.length = lengths.min().unwrap_or(line_ticks as u16);
+            let until = |end| if end == place { line_ticks as u16 } else { registers.distance(place, end) };
+            let display_end = registers.horizontal(HDE).unwrap_or(place);
+            self.length = until(one_start).min(until(other_start)).min(until(display_end));
             if self.row.is_some() {
                 self.words = *line;
             }
