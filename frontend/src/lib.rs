@@ -1,1 +1,59 @@
-//! The desktop app.
+//! Onca's desktop app. `docs/app.md` is the player's manual.
+//!
+//! The thread that calls [`run`] owns the window, the GPU and the input devices (`app`). The console runs on a
+//! thread of its own ([`emu`]) at the times that [`pacing`] chooses, and files are written on a third
+//! ([`store`]), so that none of them waits for another. [`host`] joins a game to its files, both for the
+//! window and for `headless` runs.
+
+pub mod action;
+mod app;
+mod audio;
+mod cli;
+pub mod emu;
+pub mod game;
+mod headless;
+pub mod host;
+pub mod input;
+pub mod notice;
+pub mod pacing;
+pub mod settings;
+pub mod store;
+mod ui;
+mod video;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use cli::Args;
+
+/// Runs the program on the process's arguments. The exit code is 0 for success or a requested quit, 1 for a
+/// failure, 2 for bad arguments and 3 if the emulation thread stopped answering.
+pub fn run() -> ExitCode {
+    let args = Args::from_command_line();
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("ONCA_LOG", "onca=info"))
+        .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .init();
+
+    let play = if args.headless { headless::run } else { app::run };
+    match quit_on_signal().and_then(|quit| play(&args, &quit)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.is::<emu::Wedged>() { 3 } else { 1 })
+        }
+    }
+}
+
+/// A flag that SIGINT and SIGTERM raise, so that saves are written before the exit. A second signal kills.
+fn quit_on_signal() -> anyhow::Result<Arc<AtomicBool>> {
+    let quit = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, quit.clone())?;
+        signal_hook::flag::register(signal, quit.clone())?;
+    }
+    Ok(quit)
+}

@@ -1,0 +1,103 @@
+//! The one place where actions are carried out.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use onca_core::Jaguar;
+use onca_core::io::content::EXTENSIONS;
+use sdl3::dialog::{self, DialogError, DialogFileFilter};
+
+use super::App;
+use crate::action::{Action, SLOTS};
+use crate::emu::{Runner, Wedged};
+use crate::game::Game;
+use crate::pacing::Speed;
+use crate::store::Setting;
+
+impl App {
+    /// An action that fails becomes a message, and play goes on.
+    pub(super) fn perform_actions(&mut self) -> Result<(), Wedged> {
+        while let Ok(action) = self.actions.1.try_recv() {
+            self.perform(action).or_else(|error| self.host.report(error))?;
+            self.ui.redraw_in(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: Action) -> Result<()> {
+        match action {
+            Action::ChooseFile => self.choose_file()?,
+            Action::Open(path) => self.play(Game::open(path.as_deref())?)?,
+            Action::TogglePause => self.set_paused(!self.paused),
+            Action::Reset => {
+                self.host.emulator.call(|runner| runner.jaguar().map(Jaguar::reset))??;
+                self.set_paused(false);
+            }
+            Action::FastForward(on) => {
+                self.fast_forward = on;
+                let speed = if on { self.host.settings().config.fast_forward() } else { Speed::Normal };
+                self.host.emulator.send(move |runner| runner.set_speed(speed));
+            }
+            Action::SaveState => self.host.save_state(self.slot)?,
+            Action::LoadState => {
+                self.host.load_state(self.slot)?;
+                // A state holds no picture, so a paused window would go on showing the old one.
+                if self.paused {
+                    self.host.emulator.send(Runner::redraw);
+                }
+            }
+            Action::SelectSlot(slot) => {
+                self.slot = slot;
+                self.notices.info(format!("Slot {slot}"));
+            }
+            Action::PreviousSlot => self.perform(Action::SelectSlot((self.slot + SLOTS - 2) % SLOTS + 1))?,
+            Action::NextSlot => self.perform(Action::SelectSlot(self.slot % SLOTS + 1))?,
+            Action::ToggleMute => self.host.change(Setting::Mute(!self.host.settings().config.audio.mute)),
+            Action::Change(setting) => self.host.change(setting),
+            Action::ToggleFullscreen => self.window.set_fullscreen(!self.is_fullscreen())?,
+            Action::ToggleControls => self.show_controls = !self.show_controls,
+            Action::Back if self.show_controls => self.show_controls = false,
+            Action::Back => self.window.set_fullscreen(false)?,
+            Action::Quit => self.quitting = true,
+        }
+        Ok(())
+    }
+
+    pub(super) fn play(&mut self, game: Game) -> Result<()> {
+        self.host.play(game)?;
+        self.set_paused(false);
+        Ok(self.window.set_title(&format!("{} - Onca", self.host.title()))?)
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        self.host.emulator.send(move |runner| runner.set_paused(paused));
+    }
+
+    /// The game plays on while the dialog is open, and the answer comes back as another action.
+    fn choose_file(&self) -> Result<()> {
+        let (actions, notices) = (self.actions.0.clone(), self.notices.clone());
+        let answer =
+            move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
+                // Through zenity, a cancelled dialog answers with an empty name.
+                Ok(paths) => {
+                    for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
+                        actions.send(Action::Open(Some(path))).ok();
+                    }
+                }
+                Err(DialogError::Canceled) => {}
+                Err(error) => {
+                    log::warn!("{error}");
+                    notices
+                        .error(anyhow!("the system's file dialog did not work; drop a game on this window"));
+                }
+            };
+        let filters = [
+            DialogFileFilter { name: "Jaguar games", pattern: &EXTENSIONS.join(";") },
+            DialogFileFilter { name: "All files", pattern: "*" },
+        ];
+        dialog::show_open_file_dialog(&filters, None::<PathBuf>, false, &self.window, Box::new(answer))
+            .map_err(|error| anyhow!("{error}"))
+    }
+}

@@ -1,0 +1,136 @@
+//! The menu bar.
+
+use egui::containers::menu::{MenuBar, MenuConfig};
+use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
+use onca_core::options::DEFINITIONS;
+
+use super::{View, theme};
+use crate::action::{Action, SLOTS};
+use crate::input::hotkeys;
+use crate::store::Setting;
+
+/// In points.
+pub const HEIGHT: f32 = 32.0;
+
+const FAST_FORWARD: [(&str, u32); 4] = [("2×", 2), ("4×", 4), ("8×", 8), ("No limit", 0)];
+const SOUND_TARGETS_MS: [u32; 5] = [20, 40, 64, 100, 200];
+
+/// What every menu needs.
+struct Menus<'a> {
+    view: &'a View<'a>,
+    actions: &'a mut Vec<Action>,
+}
+
+pub fn bar(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
+    let mut menus = Menus { view, actions };
+    let frame = Frame::new().fill(theme::BACKGROUND).inner_margin(Margin::symmetric(6, 4));
+    Panel::top("menu").exact_size(HEIGHT).resizable(false).show_separator_line(false).frame(frame).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().interact_size.y = HEIGHT - frame.inner_margin.sum().y;
+            MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
+                ui.menu_button("File", |ui| menus.file(ui));
+                ui.menu_button("Console", |ui| menus.console(ui));
+                ui.menu_button("Settings", |ui| menus.settings(ui));
+                ui.menu_button("Help", |ui| menus.help(ui));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.add_space(6.0);
+                    if view.settings.config.audio.mute {
+                        ui.label(RichText::new("Muted").color(theme::GOLD));
+                        ui.add_space(10.0);
+                    }
+                    ui.add(egui::Label::new(RichText::new(view.title).weak()).truncate());
+                });
+            });
+        },
+    );
+}
+
+impl Menus<'_> {
+    fn file(&mut self, ui: &mut Ui) {
+        self.item(ui, "Open…", Action::ChooseFile);
+        self.item(ui, "Play the demo", Action::Open(None));
+        ui.separator();
+        self.item(ui, "Quit", Action::Quit);
+    }
+
+    fn console(&mut self, ui: &mut Ui) {
+        let slot = self.view.slot;
+        self.item(ui, if self.view.paused { "Resume" } else { "Pause" }, Action::TogglePause);
+        self.item(ui, "Reset", Action::Reset);
+        ui.separator();
+        self.item(ui, "Save state", Action::SaveState);
+        self.item(ui, "Load state", Action::LoadState);
+        ui.menu_button(format!("Slot {slot}"), |ui| {
+            for choice in 1..=SLOTS {
+                self.choice(ui, &format!("Slot {choice}"), choice == slot, Action::SelectSlot(choice));
+            }
+        });
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        let (fullscreen, muted) = (self.view.fullscreen, self.view.settings.config.audio.mute);
+        self.item(ui, if fullscreen { "Leave fullscreen" } else { "Fullscreen" }, Action::ToggleFullscreen);
+        self.item(ui, if muted { "Unmute" } else { "Mute" }, Action::ToggleMute);
+        ui.separator();
+        for definition in DEFINITIONS {
+            let key = definition.key;
+            let choices =
+                definition.choices.iter().map(|it| (it.label, Setting::Option { key, value: it.value }));
+            self.setting(ui, definition.label, definition.help, choices);
+        }
+        ui.separator();
+        let targets = SOUND_TARGETS_MS.map(|target| (format!("{target} ms"), Setting::SoundTargetMs(target)));
+        self.setting(
+            ui,
+            "Sound buffer",
+            "Shorter is heard sooner. Choose a longer one if it crackles.",
+            targets,
+        );
+        let speeds = FAST_FORWARD.map(|(label, multiple)| (label, Setting::FastForward(multiple)));
+        let help = format!("The speed while {} is held.", hotkeys::name(&Action::FastForward(true)));
+        self.setting(ui, "Fast-forward", &help, speeds);
+    }
+
+    fn help(&mut self, ui: &mut Ui) {
+        self.item(ui, "Controls", Action::ToggleControls);
+        ui.separator();
+        note(ui, concat!("Onca ", env!("CARGO_PKG_VERSION"), "\nFree software, ", env!("CARGO_PKG_LICENSE")));
+    }
+
+    /// A submenu of a setting's values, above a note on what it does.
+    fn setting(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        help: &str,
+        choices: impl IntoIterator<Item = (impl AsRef<str>, Setting)>,
+    ) {
+        ui.menu_button(label, |ui| {
+            for (label, setting) in choices {
+                self.choice(ui, label.as_ref(), self.view.settings.has(setting), Action::Change(setting));
+            }
+            ui.separator();
+            note(ui, help);
+        });
+    }
+
+    fn item(&mut self, ui: &mut Ui, label: &str, action: Action) {
+        let button =
+            Button::new(label).shortcut_text(hotkeys::name(&action)).min_size(egui::vec2(190.0, 0.0));
+        self.actions.extend(ui.add(button).clicked().then_some(action));
+    }
+
+    fn choice(&mut self, ui: &mut Ui, label: &str, selected: bool, action: Action) {
+        self.actions.extend(ui.add(Button::selectable(selected, label)).clicked().then_some(action));
+    }
+}
+
+/// Small print, in line with the items above it.
+fn note(ui: &mut Ui, text: &str) {
+    Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
+        ui.set_width(170.0);
+        // In a layout of its own, because a menu's would justify the lines.
+        ui.vertical(|ui| ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap()));
+    });
+}

@@ -1,0 +1,86 @@
+//! What floats over the picture: toasts, and the signs for pause and fast-forward.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Area, Color32, Frame, Id, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
+
+use super::{View, theme};
+use crate::action::Action;
+use crate::input::hotkeys;
+use crate::notice::Notice;
+
+const MOST_TOASTS: usize = 4;
+/// The gap to the window's edge, in points.
+const INSET: f32 = 16.0;
+
+/// Messages that go away by themselves, each with the time at which it does.
+#[derive(Default)]
+pub struct Toasts(Vec<(Notice, Instant)>);
+
+impl Toasts {
+    pub fn add(&mut self, notice: Notice) {
+        // Long enough to read: errors name files, and matter more.
+        let base = Duration::from_secs(if notice.is_error { 4 } else { 1 });
+        let stay = base + Duration::from_millis(60) * notice.text.chars().count().min(150) as u32;
+        self.0.retain(|(shown, _)| *shown != notice);
+        if self.0.len() == MOST_TOASTS {
+            let oldest_harmless = self.0.iter().position(|(shown, _)| !shown.is_error);
+            self.0.remove(oldest_harmless.unwrap_or(0));
+        }
+        self.0.push((notice, Instant::now() + stay));
+    }
+
+    pub fn show(&mut self, ui: &Ui) {
+        let now = Instant::now();
+        self.0.retain(|&(_, until)| until > now);
+        let Some(next) = self.0.iter().map(|&(_, until)| until).min() else { return };
+        ui.request_repaint_after(next - now);
+        let width = (ui.content_rect().width() - 2.0 * INSET).min(620.0);
+        // Clear of the picture's last rows, where games keep their scores.
+        let lift = ui.content_rect().height() / 10.0;
+        sign("toasts", Align2::LEFT_BOTTOM, vec2(INSET, -lift)).show(ui, |ui| {
+            ui.set_max_width(width);
+            for (notice, _) in &self.0 {
+                let edge = if notice.is_error { theme::RED } else { theme::RAISED };
+                plate(edge).show(ui, |ui| ui.label(as_sentence(notice)));
+            }
+        });
+    }
+}
+
+pub fn play_state(ui: &Ui, game_area: Rect, view: &View) {
+    if view.paused {
+        ui.painter().rect_filled(game_area, 0, Color32::from_black_alpha(110));
+        sign("paused", Align2::CENTER_CENTER, vec2(0.0, 0.0)).order(Order::Background).show(ui, |ui| {
+            plate(theme::RAISED).inner_margin(Margin::same(14)).show(ui, |ui| {
+                ui.set_width(150.0);
+                ui.vertical_centered(|ui| {
+                    ui.label(RichText::new("Paused").size(24.0).color(theme::GOLD));
+                    ui.weak(format!("Press {} to resume", hotkeys::name(&Action::TogglePause)));
+                });
+            });
+        });
+    } else if view.fast_forward {
+        sign("fast", Align2::RIGHT_TOP, vec2(-INSET, super::MENU_HEIGHT + INSET)).show(ui, |ui| {
+            plate(theme::RAISED).show(ui, |ui| ui.colored_label(theme::GOLD, "Fast-forward"));
+        });
+    }
+}
+
+fn sign(id: &str, corner: Align2, offset: egui::Vec2) -> Area {
+    Area::new(Id::unique(id)).anchor(corner, offset).order(Order::Foreground).interactable(false)
+}
+
+fn plate(edge: Color32) -> Frame {
+    let frame = Frame::new().fill(theme::BACKGROUND.gamma_multiply(0.94)).stroke(Stroke::new(1.0, edge));
+    frame.corner_radius(8).inner_margin(Margin::symmetric(12, 8))
+}
+
+/// Errors are written in lower case, so that they can be chained.
+fn as_sentence(notice: &Notice) -> String {
+    let mut text = notice.text.clone();
+    if let Some(first) = text.get_mut(..1).filter(|_| notice.is_error) {
+        first.make_ascii_uppercase();
+    }
+    text
+}

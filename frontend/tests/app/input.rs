@@ -1,0 +1,179 @@
+//! Input from SDL's events, with virtual gamepads. SDL belongs to the first thread that starts it, and each
+//! test has a thread of its own, so this is one test in several parts.
+
+use onca::action::Action;
+use onca::input::Input;
+use onca::notice::Notices;
+use onca_core::Buttons;
+use sdl3::event::Event;
+use sdl3::gamepad::{Axis, Button};
+use sdl3::joystick::{Joystick, JoystickType, VirtualJoystickConnection, VirtualJoystickDescription};
+use sdl3::keyboard::{Keycode, Mod, Scancode};
+use sdl3::{EventPump, Sdl};
+
+const NONE: Buttons = Buttons::empty();
+
+/// In SDL's order, in which a virtual pad numbers them.
+const BUTTONS: [Button; 13] = {
+    use Button::*;
+    [
+        South,
+        East,
+        West,
+        North,
+        Back,
+        Guide,
+        Start,
+        LeftShoulder,
+        RightShoulder,
+        DPadUp,
+        DPadDown,
+        DPadLeft,
+        DPadRight,
+    ]
+};
+const AXES: [Axis; 4] = [Axis::LeftX, Axis::LeftY, Axis::TriggerLeft, Axis::TriggerRight];
+
+struct Desk {
+    input: Input,
+    events: EventPump,
+    actions: Vec<Action>,
+    sdl: Sdl,
+}
+
+struct Pad {
+    joystick: Joystick,
+    _plug: VirtualJoystickConnection,
+}
+
+impl Desk {
+    fn held(&mut self) -> [Buttons; 2] {
+        self.actions.extend(self.events.poll_iter().filter_map(|event| self.input.handle(&event)));
+        self.input.held()
+    }
+
+    fn plug(&mut self, name: &str) -> Pad {
+        let joysticks = self.sdl.joystick().unwrap();
+        let description = VirtualJoystickDescription::new().name(name).joystick_type(JoystickType::Gamepad);
+        let plug =
+            joysticks.attach_virtual_joystick(description.with_buttons(BUTTONS).with_axes(AXES)).unwrap();
+        let pad = Pad { joystick: joysticks.open(plug.id()).unwrap(), _plug: plug };
+        self.held();
+        pad
+    }
+
+    fn button(&mut self, pad: &Pad, button: Button, down: bool) -> [Buttons; 2] {
+        let index = BUTTONS.iter().position(|&known| known == button).unwrap();
+        pad.joystick.set_virtual_button(index as u32, down).unwrap();
+        self.held()
+    }
+
+    fn axis(&mut self, pad: &Pad, axis: Axis, value: i16) -> [Buttons; 2] {
+        let index = AXES.iter().position(|&known| known == axis).unwrap();
+        pad.joystick.set_virtual_axis(index as u32, value).unwrap();
+        self.held()
+    }
+
+    /// What each of these buttons gives on the first port, pressed and released in turn.
+    fn tap_each<const N: usize>(&mut self, pad: &Pad, buttons: [Button; N]) -> [Buttons; N] {
+        buttons.map(|button| {
+            let held = self.button(pad, button, true)[0];
+            assert_eq!(self.button(pad, button, false)[0], NONE);
+            held
+        })
+    }
+
+    fn key(&mut self, keycode: Keycode, scancode: Scancode, keymod: Mod, down: bool) -> Option<Action> {
+        let (keycode, scancode) = (Some(keycode), Some(scancode));
+        let (timestamp, window_id, repeat, which, raw) = (0, 0, false, 0, 0);
+        self.input.handle(&if down {
+            Event::KeyDown { timestamp, window_id, keycode, scancode, keymod, repeat, which, raw }
+        } else {
+            Event::KeyUp { timestamp, window_id, keycode, scancode, keymod, repeat, which, raw }
+        })
+    }
+}
+
+#[test]
+fn pads_keys_and_dropped_files_reach_the_game() {
+    // Real pads on the tester's desk would take the ports. Virtual ones have no vendor and no product.
+    sdl3::hint::set("SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT", "0x0000/0x0000");
+    sdl3::hint::set("SDL_NO_SIGNAL_HANDLERS", "1");
+    let sdl = sdl3::init().unwrap();
+    let input = Input::new(sdl.gamepad().unwrap(), Notices::channel().0);
+    let mut desk = Desk { input, events: sdl.event_pump().unwrap(), actions: Vec::new(), sdl };
+
+    one_pad_reaches_all_21_buttons(&mut desk);
+    pads_take_and_leave_ports_during_play(&mut desk);
+    hotkeys_are_not_also_buttons(&mut desk);
+
+    let filename = "/games/100% $(x) é.j64".to_owned();
+    let dropped = Event::DropFile { timestamp: 0, window_id: 0, filename: filename.clone() };
+    assert_eq!(desk.input.handle(&dropped), Some(Action::Open(Some(filename.into()))));
+}
+
+fn one_pad_reaches_all_21_buttons(desk: &mut Desk) {
+    use Button::*;
+    use Buttons as J;
+    let (pad, face) = (&desk.plug("Only"), [West, South, East]);
+    assert_eq!(desk.tap_each(pad, face), [J::C, J::B, J::A]);
+    assert_eq!(desk.tap_each(pad, [Start, Back, Guide]), [J::PAUSE, J::OPTION, NONE]);
+    assert_eq!(desk.actions, [Action::TogglePause]);
+    assert_eq!(
+        desk.tap_each(pad, [DPadUp, DPadDown, DPadLeft, DPadRight]),
+        [J::UP, J::DOWN, J::LEFT, J::RIGHT]
+    );
+
+    for (shoulder, row) in
+        [(LeftShoulder, [J::KEY_1, J::KEY_2, J::KEY_3]), (RightShoulder, [J::KEY_4, J::KEY_5, J::KEY_6])]
+    {
+        desk.button(pad, shoulder, true);
+        assert_eq!(desk.tap_each(pad, face), row);
+        desk.button(pad, South, true);
+        assert_eq!(desk.button(pad, shoulder, false)[0], row[1], "a key turned into a fire button");
+        desk.button(pad, South, false);
+    }
+    for (trigger, row) in [
+        (Axis::TriggerLeft, [J::KEY_7, J::KEY_8, J::KEY_9]),
+        (Axis::TriggerRight, [J::STAR, J::KEY_0, J::HASH]),
+    ] {
+        desk.axis(pad, trigger, i16::MAX);
+        assert_eq!(desk.tap_each(pad, face), row);
+        desk.axis(pad, trigger, i16::MIN);
+    }
+
+    assert_eq!(desk.axis(pad, Axis::LeftX, 5000)[0], NONE, "a stick that is nearly at rest");
+    assert_eq!(desk.axis(pad, Axis::LeftX, i16::MIN)[0], J::LEFT);
+    assert_eq!(desk.axis(pad, Axis::LeftX, i16::MAX)[0], J::RIGHT);
+    assert_eq!(desk.axis(pad, Axis::LeftY, i16::MIN)[0], J::RIGHT | J::UP);
+}
+
+fn pads_take_and_leave_ports_during_play(desk: &mut Desk) {
+    let [first, second, third] = ["First", "Second", "Third"].map(|name| desk.plug(name));
+    desk.button(&first, Button::East, true);
+    desk.button(&second, Button::South, true);
+    assert_eq!(desk.button(&third, Button::West, true), [Buttons::A, Buttons::B]);
+
+    drop(first);
+    assert_eq!(desk.held(), [Buttons::C, Buttons::B]);
+    assert_eq!(desk.input.pad_names(), [Some("Third"), Some("Second")]);
+    drop(third);
+    assert_eq!(desk.held(), [NONE, Buttons::B], "an unplugged pad's button stuck, or player 2 moved");
+    let _again = desk.plug("First");
+    assert_eq!(desk.input.pad_names(), [Some("First"), Some("Second")]);
+}
+
+fn hotkeys_are_not_also_buttons(desk: &mut Desk) {
+    assert_eq!(
+        desk.key(Keycode::Return, Scancode::Return, Mod::LALTMOD, true),
+        Some(Action::ToggleFullscreen)
+    );
+    assert_eq!(desk.held(), [NONE, NONE]);
+    assert_eq!(desk.key(Keycode::Return, Scancode::Return, Mod::NUMMOD, true), None);
+    assert_eq!(desk.held(), [Buttons::PAUSE, NONE]);
+    desk.key(Keycode::Return, Scancode::Return, Mod::LALTMOD, false);
+    assert_eq!(desk.held(), [NONE, NONE]);
+
+    assert_eq!(desk.key(Keycode::Tab, Scancode::Tab, Mod::NOMOD, true), Some(Action::FastForward(true)));
+    assert_eq!(desk.key(Keycode::Tab, Scancode::Tab, Mod::LCTRLMOD, false), Some(Action::FastForward(false)));
+}

@@ -1,0 +1,166 @@
+//! Saves and states on the disk: none is shared, lost or wrongly overwritten.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use onca::emu::{Driver, Emulator, Runner};
+use onca::game::Game;
+use onca::host::Host;
+use onca::notice::{Notice, Notices};
+use onca::settings::Settings;
+use onca::store::Folder;
+use onca_core::io::content::recognise;
+use tempfile::TempDir;
+
+use crate::common::{SAVED_WORD, saving_cartridge, wait_until};
+
+/// A host whose console runs only when it is told to.
+struct Bench {
+    host: Host,
+    notices: Receiver<Notice>,
+    data: TempDir,
+}
+
+/// The variants all have one title.
+fn game(variant: u8) -> Game {
+    Game { title: "../Game".into(), content: recognise(&saving_cartridge(variant)).unwrap() }
+}
+
+impl Bench {
+    fn new() -> Self {
+        let (data, (sender, notices)) = (tempfile::tempdir().unwrap(), Notices::channel());
+        let folder = Folder::new(Some(data.path())).unwrap();
+        let settings = Settings::read(&folder, &[], &sender);
+        let mut emulator = Emulator::start(Driver::Threaded, None);
+        emulator.send(|runner| runner.set_paused(true));
+        Self { host: Host::new(emulator, folder, settings, sender).unwrap(), notices, data }
+    }
+
+    fn folder(&self) -> Folder {
+        Folder::new(Some(self.data.path())).unwrap()
+    }
+
+    fn save_path(&self, variant: u8) -> PathBuf {
+        self.folder().save(&game(variant).key())
+    }
+
+    fn put_save(&self, bytes: &[u8]) {
+        onca::store::write(&self.save_path(0), bytes).unwrap();
+    }
+
+    fn run_frames(&mut self) {
+        (0..3).for_each(|_| self.host.emulator.call(Runner::run_frame).unwrap());
+    }
+
+    fn eeprom(&mut self) -> Vec<u8> {
+        self.host.emulator.call(|runner| runner.jaguar().unwrap().save_ram().to_vec()).unwrap()
+    }
+
+    fn state(&mut self) -> Vec<u8> {
+        self.host.emulator.call(Runner::save_state).unwrap().unwrap()
+    }
+}
+
+#[test]
+fn a_save_comes_back_to_its_own_game_and_to_no_other() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    bench.run_frames();
+    bench.host.play(game(1)).unwrap();
+    assert!(fs::read(bench.save_path(0)).unwrap().starts_with(&SAVED_WORD));
+    assert!(bench.eeprom().iter().all(|&byte| byte == 0xFF));
+    bench.host.play(game(0)).unwrap();
+    assert!(bench.eeprom().starts_with(&SAVED_WORD));
+    assert!(!bench.save_path(1).exists(), "a game that saved nothing was given a file");
+}
+
+#[test]
+fn opening_the_running_game_again_keeps_what_it_has_just_saved() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    bench.run_frames();
+    bench.host.play(game(0)).unwrap();
+    assert!(bench.eeprom().starts_with(&SAVED_WORD));
+}
+
+#[test]
+fn a_save_is_written_during_play_and_a_failed_write_is_tried_again() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    bench.run_frames();
+    let obstacle = bench.data.path().join("saves");
+    fs::write(&obstacle, "a file where the folder should be").unwrap();
+    let later = Instant::now() + Duration::from_secs(5);
+    wait_until("the failure is reported", || {
+        bench.host.autosave(later);
+        bench.notices.try_iter().any(|notice| notice.is_error && notice.text.contains("was not saved"))
+    });
+    fs::remove_file(obstacle).unwrap();
+    let path = bench.save_path(0);
+    wait_until("the save is written", || {
+        bench.host.autosave(later + Duration::from_secs(5));
+        fs::read(&path).is_ok_and(|save| save.starts_with(&SAVED_WORD))
+    });
+}
+
+#[test]
+fn a_short_save_from_another_emulator_goes_at_the_start() {
+    let mut bench = Bench::new();
+    bench.put_save(&[7; 128]);
+    bench.host.play(game(0)).unwrap();
+    assert_eq!(bench.eeprom()[126..130], [7, 7, 0xFF, 0xFF]);
+}
+
+#[test]
+fn a_save_that_cannot_be_used_is_named_and_never_overwritten() {
+    let mut bench = Bench::new();
+    bench.put_save(&[7; 131_072]);
+    bench.host.play(game(0)).unwrap();
+    let notice = bench.notices.try_recv().unwrap().text;
+    assert!(notice.contains(bench.save_path(0).to_str().unwrap()) && notice.contains("larger"), "{notice}");
+    bench.run_frames();
+    assert!(bench.host.close().unwrap_err().to_string().contains("was not saved"));
+    assert!(fs::read(bench.save_path(0)).unwrap() == [7; 131_072]);
+}
+
+#[test]
+fn a_state_brings_back_its_moment_once_the_save_is_on_the_disk() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    let start = bench.state();
+    bench.host.save_state(3).unwrap();
+    bench.run_frames();
+    assert!(bench.state() != start);
+    bench.host.load_state(3).unwrap();
+    assert!(bench.state() == start);
+    assert!(fs::read(bench.save_path(0)).unwrap().starts_with(&SAVED_WORD));
+}
+
+#[test]
+fn a_bad_state_is_refused_with_its_cause_and_changes_nothing() {
+    let mut bench = Bench::new();
+    bench.host.play(game(1)).unwrap();
+    let other_games = bench.state();
+    bench.host.play(game(0)).unwrap();
+    let good = bench.state();
+    let mut damaged = good.clone();
+    damaged[good.len() / 2] ^= 1;
+    bench.run_frames();
+    let before = bench.state();
+
+    assert_eq!(bench.host.load_state(1).unwrap_err().to_string(), "slot 1 is empty");
+    let path = bench.folder().state(&game(0).key(), 1);
+    for (bytes, cause) in [
+        (&[0x55; 4096][..], "not an Onca save state"),
+        (&good[..good.len() / 2], "cut short"),
+        (&damaged, "damaged"),
+        (&other_games, "another game"),
+    ] {
+        onca::store::write(&path, bytes).unwrap();
+        let message = format!("{:#}", bench.host.load_state(1).unwrap_err());
+        assert!(message.contains(cause), "{message}");
+        assert!(bench.state() == before && fs::read(&path).unwrap() == bytes);
+    }
+}
