@@ -17,8 +17,10 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Cargo does not build a `cdylib` for its own tests, so it is asked to, and for where it put it.
 fn build_core() -> PathBuf {
-    let arguments = ["build", "--package", "onca-libretro", "--message-format=json-render-diagnostics"];
-    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    // Naming xtask gives the dependencies the features that `cargo xtask` has built them with already.
+    let arguments =
+        "build --lib --package onca-libretro --package xtask --message-format=json-render-diagnostics";
+    let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let built = messages.map(Result::unwrap).find(|message| message["target"]["name"] == "onca_libretro");
