@@ -222,16 +222,18 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served> {
         let queued = self.queue(request)?;
         let Request { now, address, .. } = request;
+        let served = self.run.system.serve(Self::UNIT, queued, true);
         if address < map::RAM_END {
             self.run.before_ram_write(Self::WHO, now, address);
             self.meet_blitter(request);
             write_ram_phrase(&mut self.run.system.board.ram, address, phrase, lanes(request));
         } else {
+            // A chip acts when the write arrives. A handler that writes OBF and then clears its latch needs that.
             for (address, shift) in words(address & !7, lanes(request)) {
-                self.run.write_device(Self::WHO, now, address, (phrase >> shift) as u16);
+                self.run.write_device(Self::WHO, served.gateway_free, address, (phrase >> shift) as u16);
             }
         }
-        Some(self.run.system.serve(Self::UNIT, queued, true))
+        Some(served)
     }
 
     fn warn(&mut self, now: Tick, watchers: u8) {

@@ -19,9 +19,8 @@ use crate::clock::{NEVER, Tick};
 use list::{End, Walk};
 use spans::Spans;
 
-/// From a store to OBF until the list goes on. The machine dates a write by its instruction, and in the netlist
-/// the GPU's takes ten ticks to win the bus and arrive; leaving the waiting state takes one more.
-const RESUME: Tick = 11;
+/// From a write to OBF until the list goes on: leaving the waiting state takes a tick.
+const RESUME: Tick = 1;
 
 /// What the object processor sees of the video registers and the time base.
 #[derive(Clone, Copy)]
