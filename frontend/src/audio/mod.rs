@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
 
 use crate::emu::sound::{self, SoundReader, SoundWriter};
 
@@ -54,7 +54,7 @@ impl Speaker {
             failing_since_ms: HEALTHY.into(),
             underruns: 0.into(),
         });
-        let stream = build(&device, config.into(), reader, health.clone())?;
+        let stream = build(&device, stream_config(config), reader, health.clone())?;
         stream.play()?;
         Ok((Self { _stream: stream, health }, writer))
     }
@@ -69,6 +69,18 @@ impl Speaker {
     pub fn take_underruns(&self) -> u64 {
         self.health.underruns.swap(0, Ordering::Relaxed)
     }
+}
+
+/// On Linux the callback runs on an ordinary thread, and ALSA's default buffer can run dry when that thread is
+/// 11 ms late, however much sound is queued. So ask for periods of 1,024 pairs at 48 kHz, as PipeWire uses.
+fn stream_config(supported: cpal::SupportedStreamConfig) -> cpal::StreamConfig {
+    let buffer_size = match *supported.buffer_size() {
+        SupportedBufferSize::Range { min, max } if cfg!(target_os = "linux") => {
+            BufferSize::Fixed((supported.sample_rate() * 1024 / 48_000).max(min).min(max))
+        }
+        _ => BufferSize::Default,
+    };
+    cpal::StreamConfig { buffer_size, ..supported.into() }
 }
 
 fn build<T: SizedSample + FromSample<f32>>(

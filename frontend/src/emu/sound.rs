@@ -15,6 +15,9 @@ pub type Pair = [f32; 2];
 const CHUNK: usize = 1024;
 /// The resampler is built for this source rate, and follows any within a tenth of it.
 const NOMINAL_RATE: f64 = 48_000.0;
+/// After a silence the reader waits for this many seconds of sound. Starting on the first frame's alone would
+/// run dry again if the second were at all late.
+const RUN_UP: f64 = 0.030;
 
 pub struct SoundWriter {
     ring: Producer<Pair>,
@@ -30,6 +33,9 @@ pub struct SoundWriter {
 pub struct SoundReader {
     ring: Consumer<Pair>,
     read: u64,
+    playing: bool,
+    /// [`RUN_UP`], in pairs.
+    run_up: usize,
     flushed: Arc<AtomicU64>,
 }
 
@@ -48,7 +54,8 @@ pub fn channel(device_rate: u32) -> anyhow::Result<(SoundWriter, SoundReader)> {
         resampled: vec![[0.0; 2]; resampler.output_frames_max()],
         resampler,
     };
-    Ok((writer, SoundReader { ring: consumer, read: 0, flushed }))
+    let run_up = (RUN_UP * device_rate) as usize;
+    Ok((writer, SoundReader { ring: consumer, read: 0, playing: false, run_up, flushed }))
 }
 
 impl SoundWriter {
@@ -94,8 +101,13 @@ impl SoundReader {
             chunk.commit_all();
             self.read += stale;
         }
-        std::iter::from_fn(|| self.ring.pop().ok().inspect(|_| self.read += 1))
-            .chain(std::iter::repeat([0.0; 2]))
+        self.playing = (self.playing && stale == 0) || self.ring.slots() >= self.run_up;
+        std::iter::repeat_with(|| {
+            let pair = if self.playing { self.ring.pop().ok() } else { None };
+            self.playing = pair.is_some();
+            self.read += u64::from(self.playing);
+            pair.unwrap_or([0.0; 2])
+        })
     }
 }
 
@@ -135,10 +147,22 @@ mod tests {
         let (mut writer, mut reader) = channel(48_000).unwrap();
         writer.push(&[[16384; 2]; 800], 48_000.0);
         writer.flush();
-        writer.push(&[[-16384; 2]; 800], 48_000.0);
-        let heard: Vec<_> = reader.pairs().take(1600).map(|pair| (pair[0] * 2.0).round()).collect();
-        assert!(heard[10..790].iter().all(|&sample| sample == -1.0));
-        assert!(heard[810..].iter().all(|&sample| sample == 0.0));
+        writer.push(&[[-16384; 2]; 1600], 48_000.0);
+        let heard: Vec<_> = reader.pairs().take(2400).map(|pair| (pair[0] * 2.0).round()).collect();
+        assert!(heard[10..1590].iter().all(|&sample| sample == -1.0));
+        assert!(heard[1610..].iter().all(|&sample| sample == 0.0));
+    }
+
+    #[test]
+    fn sound_starts_once_two_frames_are_queued_and_then_plays_to_the_end() {
+        let (mut writer, mut reader) = channel(48_000).unwrap();
+        let mut is_heard = |count| reader.pairs().take(count).last() != Some([0.0; 2]);
+        for _ in 0..2 {
+            writer.push(&[[16384; 2]; 800], 48_000.0);
+            assert!(!is_heard(512));
+            writer.push(&[[16384; 2]; 800], 48_000.0);
+            assert_eq!([512; 4].map(&mut is_heard), [true, true, true, false]);
+        }
     }
 
     #[test]

@@ -5,8 +5,6 @@ use onca_core::Region;
 use super::*;
 
 const TARGET: f64 = 0.064;
-/// What the device takes at a time, by its own clock.
-const PULL: f64 = 512.0 / 48_000.0;
 
 fn ntsc() -> f64 {
     1.0 / Region::Ntsc.frames_per_second()
@@ -20,6 +18,8 @@ struct World {
     cost: f64,
     /// The device's clock over the wall clock, if there is a device.
     device: Option<f64>,
+    /// What the device takes at a time, by its own clock.
+    pull: f64,
     next_pull: f64,
     queued: f64,
     starts: Vec<f64>,
@@ -34,6 +34,7 @@ impl World {
             length: ntsc(),
             cost: 0.005,
             device,
+            pull: 512.0 / 48_000.0,
             next_pull: 0.0,
             queued: 0.0,
             starts: vec![],
@@ -52,8 +53,8 @@ impl World {
         while let Some(clock) = self.device
             && self.next_pull <= self.now
         {
-            self.queued = (self.queued - PULL).max(0.0);
-            self.next_pull += PULL / clock;
+            self.queued = (self.queued - self.pull).max(0.0);
+            self.next_pull += self.pull / clock;
         }
     }
 
@@ -116,6 +117,14 @@ fn frames_start_evenly_at_the_devices_rate_for_any_target() {
         assert_eq!(world.faults(), (0, 0));
         assert!((world.pacer.level.unwrap().smoothed - target).abs() < 0.001);
     }
+}
+
+#[test]
+fn the_smallest_target_holds_when_the_device_takes_more_than_that_at_a_time() {
+    let mut world = World { pull: 1024.0 / 48_000.0, ..World::new(0.020, Some(1.0)) };
+    world.run(60.0);
+    assert_within_ppm(world.run(60.0), ntsc(), 100.0);
+    assert_eq!(world.faults(), (0, 0));
 }
 
 #[test]
