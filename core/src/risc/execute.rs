@@ -75,20 +75,11 @@ fn perform<H: Host, const OP: usize>(
         Form::Bare => {}
         Form::Load(how) => {
             let access = access(registers, how);
-            let late = &mut risc.core.late;
-            if late.next_load > *now {
-                *now = late.settle(registers, instruction.awaits, late.next_load);
-            }
             *now = memory::load(host, instruction, access, *now)?;
         }
         Form::Store(how) => {
             let access = access(registers, how);
-            let late = &mut risc.core.late;
-            if late.next_store > *now {
-                *now = late.settle(registers, instruction.awaits, late.next_store);
-            }
-            let value = registers[target];
-            *now = memory::store(host, instruction.address, access, value, *now)?;
+            *now = memory::store_register(host, instruction, access, *now)?;
         }
         // The operand is read as the instruction runs, so a program may patch it without any new decoding.
         Form::Immediate => {

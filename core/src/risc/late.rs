@@ -74,10 +74,18 @@ impl LateResults {
         other.pending &= other.register != register;
         *slot = Late { pending: true, register, value, ready: served.data_ready };
         self.registers |= 1 << (register & 31);
+        // Jerry acknowledges a read a tick later if another request is waiting behind it (JMEM.NET).
+        other.ready += Tick::from(other.ready == served.gateway_free + 1);
         // These two waits end as the data is written back, a tick before it can be read (SBOARD.NET).
         self.next_load = if other.pending { other.ready.saturating_sub(1) } else { 0 };
         self.next_store = served.data_ready - 1;
         self.occupy_gateway(served);
+    }
+
+    /// The ticks in which the last two loads write their registers.
+    #[inline]
+    pub fn landings(&self) -> [Tick; 2] {
+        [0, 1].map(|load| self.results[load].ready.saturating_sub(1))
     }
 
     #[inline]

@@ -1,12 +1,12 @@
 //! Loads, stores and fetches: to local RAM, to the registers on the local bus, or through the gateway.
 //!
-//! Each takes the time at which its instruction could run and returns the time at which it did, or `None` if
-//! the processor is kept off the bus and must try again.
+//! Each takes the time at which its instruction could run and returns the time at which it did, less any
+//! [`super::slack`], or `None` if the processor is kept off the bus and must try again.
 
 use super::control::FLAGS;
 use super::decode::Instruction;
-use super::pipeline::{INDEXING, MEMORY_LATENCY};
-use super::{Delayed, Host, Unit};
+use super::pipeline::{CROWDED, INDEXING, MEMORY_LATENCY};
+use super::{Delayed, Host, Risc, Unit};
 use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
 use crate::state::fields;
@@ -66,18 +66,28 @@ impl Access {
 }
 
 #[inline(always)]
-pub fn load<H: Host>(host: &mut H, instruction: &Instruction, access: Access, now: Tick) -> Option<Tick> {
+pub fn load<H: Host>(host: &mut H, instruction: &Instruction, access: Access, mut now: Tick) -> Option<Tick> {
     let risc = host.risc();
-    let now = now.max(risc.core.late.next_load);
+    let (core, wanted) = (&mut risc.core, now);
+    if core.late.next_load > now {
+        now = core.late.settle(&mut core.registers, instruction.awaits, core.late.next_load);
+    }
     match H::UNIT.ram_offset(access.address) {
-        Some(offset) => risc.core.registers[usize::from(instruction.target & 63)] = risc.ram.long(offset),
-        None => load_far(host, instruction, access.request(now))?,
+        Some(offset) => core.registers[usize::from(instruction.target & 63)] = risc.ram.long(offset),
+        None => return load_far(host, instruction, access, now, now > wanted),
     }
     Some(now)
 }
 
 #[inline(never)]
-fn load_far<H: Host>(host: &mut H, instruction: &Instruction, mut request: Request) -> Option<()> {
+fn load_far<H: Host>(
+    host: &mut H,
+    instruction: &Instruction,
+    access: Access,
+    now: Tick,
+    waited: bool,
+) -> Option<Tick> {
+    let mut request = access.request(now);
     host.risc().pc = instruction.address;
     if H::UNIT.is_local(request.address) {
         let value = match request.address & !3 {
@@ -85,17 +95,50 @@ fn load_far<H: Host>(host: &mut H, instruction: &Instruction, mut request: Reque
             address => host.load_local(request.now, address),
         };
         host.risc().core.registers[usize::from(instruction.target & 63)] = value;
-        return Some(());
+        return Some(now);
     }
     // On the chip an unaligned load returns some bytes that were left on the bus. Rounding down is a guess.
     request.address &= !(request.bytes - 1);
     let (phrase, served) = host.load(request)?;
     let value = (phrase << (8 * (request.address & 7)) >> (64 - 8 * request.bytes)) as u32;
-    let core = &mut host.risc().core;
+    let Risc { core, ram, slack, .. } = host.risc();
     // Every load from outside changes the high long (Tom bug 16).
     core.high_data = (phrase >> 32) as u32;
-    core.late.load(&mut core.registers, instruction.target, value, served);
-    Some(())
+    core.late.load(&mut core.registers, instruction.target & 63, value, served);
+    Some(slack.settle(H::UNIT, ram, instruction, waited, core.late.landings(), now))
+}
+
+#[inline(always)]
+pub fn store_register<H: Host>(
+    host: &mut H,
+    instruction: &Instruction,
+    access: Access,
+    now: Tick,
+) -> Option<Tick> {
+    let core = &host.risc().core;
+    if core.late.next_store > now {
+        return store_after_waiting(host, instruction, access, now);
+    }
+    let value = core.registers[usize::from(instruction.target & 63)];
+    store(host, instruction.address, access, value, now)
+}
+
+#[inline(never)]
+fn store_after_waiting<H: Host>(
+    host: &mut H,
+    instruction: &Instruction,
+    access: Access,
+    wanted: Tick,
+) -> Option<Tick> {
+    let core = &mut host.risc().core;
+    // It reads two registers, so it cannot run in the tick in which another is written.
+    let clashes = core.late.next_store == wanted + 1 && instruction.target & CROWDED != 0;
+    let now =
+        core.late.settle(&mut core.registers, instruction.awaits, core.late.next_store + Tick::from(clashes));
+    let value = core.registers[usize::from(instruction.target & 63)];
+    store(host, instruction.address, access, value, now)?;
+    let Risc { ram, slack, .. } = host.risc();
+    Some(slack.settle(H::UNIT, ram, instruction, true, [0; 2], now))
 }
 
 /// `from` is the address of the instruction.

@@ -14,6 +14,7 @@ mod local_ram;
 mod memory;
 mod pipeline;
 mod run;
+mod slack;
 pub mod table;
 
 pub(crate) use blocks::Blocks;
@@ -31,6 +32,7 @@ use late::LateResults;
 use local_ram::LocalRam;
 use memory::Fetched;
 use pipeline::Pipeline;
+use slack::Slack;
 
 impl Unit {
     pub const ALL: [Self; 2] = [Self::Gpu, Self::Dsp];
@@ -159,6 +161,7 @@ pub(crate) struct Risc {
     fetched: Option<Fetched>,
     control: Control,
     pub ram: LocalRam,
+    slack: Slack,
 }
 
 fields!(Risc { core, clock, pc, pipeline, branch, flags_store, fetched, control, ram } then |risc| {
@@ -189,6 +192,7 @@ impl Risc {
             fetched: None,
             control: Control::default(),
             ram: LocalRam::new(),
+            slack: Slack::new(),
         }
     }
 

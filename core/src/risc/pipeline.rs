@@ -4,11 +4,12 @@
 //! that true, every load is timed here as a local one, and the waits of [`super::late`] are added on top.
 
 use super::decode::{Instruction, NO_REGISTER};
-use super::table::{Form, Op, uses};
+use super::table::{Address, Form, Op, uses};
 use crate::state::fields;
 
 /// In [`Pipeline::landing`]: two results land in one tick, which takes both register ports.
 const TWO_REGISTERS: u8 = 0xFE;
+const ANOTHER_REGISTER: u8 = 0xFD;
 
 /// The ticks from an instruction until its result is written.
 const MOVE_LATENCY: usize = 1;
@@ -65,6 +66,23 @@ impl Pipeline {
         *self = Self { atomic: self.atomic, ..Self::EMPTY };
     }
 
+    /// Just after a load, as it is if that went beyond the gateway.
+    pub fn without_loaded(mut self) -> Self {
+        self.landing[usize::from(self.memory_ticks)] = NO_REGISTER;
+        self
+    }
+
+    /// Data from beyond the gateway is written in this many ticks, to a register that nothing here reads.
+    pub fn land_unplanned(&mut self, ticks: u8) {
+        self.land(usize::from(ticks).min(self.landing.len() - 1), ANOTHER_REGISTER);
+    }
+
+    #[inline]
+    fn land(&mut self, ticks: usize, register: u8) {
+        let landing = &mut self.landing[ticks];
+        *landing = if *landing == NO_REGISTER { register } else { TWO_REGISTERS };
+    }
+
     /// Passes an instruction through, and sets its stall.
     #[inline]
     pub fn issue(&mut self, instruction: &mut Instruction) {
@@ -76,6 +94,11 @@ impl Pipeline {
         let uses = op.definition().uses;
         if op == Op::Mmult {
             *self = Self::EMPTY;
+        }
+        if matches!(form, Form::Load(Address::Register) | Form::Store(Address::Register))
+            && self.landing[1] != NO_REGISTER
+        {
+            instruction.target |= CROWDED;
         }
         let latency = match form {
             Form::Load(_) | Form::Store(_) => {
@@ -95,8 +118,7 @@ impl Pipeline {
             {
                 (instruction.op, instruction.source) = (if op == Op::Movei { op } else { Op::Nop }, LOST);
             }
-            let landing = &mut self.landing[latency];
-            *landing = if *landing == NO_REGISTER { target } else { TWO_REGISTERS };
+            self.land(latency, target);
         }
         (0..duration(op)).for_each(|_| self.tick());
         self.computing = if uses & uses::COMPUTES != 0 { target } else { NO_REGISTER };
@@ -142,6 +164,9 @@ impl Pipeline {
 
 /// In a MOVEI's [`Instruction::source`], which it does not otherwise use: its result is lost.
 pub const LOST: u8 = 0xFF;
+/// Beside the register in a plain load's or store's [`Instruction::target`]: an earlier result lands a tick after
+/// it runs, which matters if it has to wait.
+pub const CROWDED: u8 = 0x80;
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,167 @@
+//! The difference that the gateway makes to the stalls that were planned.
+//!
+//! [`super::pipeline`] times every load as a local one that does not wait. But a load from beyond the gateway takes
+//! its register port when the data comes, not two ticks later; and while a load or store waits for the gateway, the
+//! result before it lands. It is only a tick or two, but that decides whether the next request finds the bus still
+//! granted, which is worth seven.
+//!
+//! So the pipeline is run over the next instructions each way, and the difference is settled in advance.
+
+use super::decode::Instruction;
+use super::local_ram::LocalRam;
+use super::pipeline::{CROWDED, Pipeline, duration};
+use super::table::{Form, Op, Unit};
+use crate::clock::Tick;
+
+/// The instruction before a load or store, that one, and as many as run before most loads' data has come.
+const WINDOW: usize = 16;
+/// Less than a jump takes, so that no loop can make time stand still.
+const MOST_SLACK: i8 = 3;
+const REMEMBERED: usize = 1024;
+
+/// What becomes of the instructions after a load or store.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Outlook {
+    /// The ticks of their planned stalls that do not happen.
+    slack: i8,
+    /// Bit `n`: a result that lands `n` ticks after the load or store holds one of them up.
+    busy_ports: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// The code that it follows from, of which `length` bytes count.
+    code: [u8; 2 * WINDOW],
+    length: u8,
+    crowded: bool,
+    /// If it ran at once, and if it waited.
+    outlooks: [Outlook; 2],
+}
+
+/// Remembers outlooks by address, and checks the code each time. Not part of a state.
+pub struct Slack(Box<[Entry]>);
+
+impl Slack {
+    pub fn new() -> Self {
+        Self(vec![Entry::default(); REMEMBERED].into())
+    }
+
+    /// The time from which to count the instructions after a load or store that ran at `now`. `landings` are the
+    /// ticks in which loads write their registers.
+    #[inline]
+    pub fn settle(
+        &mut self,
+        unit: Unit,
+        ram: &LocalRam,
+        access: &Instruction,
+        waited: bool,
+        landings: [Tick; 2],
+        now: Tick,
+    ) -> Tick {
+        // In code from elsewhere, the fetches hide every stall.
+        let Some(offset) = unit.ram_offset(access.address.wrapping_sub(2)) else { return now };
+        let Some(code) = ram.bytes()[offset..].first_chunk() else { return now };
+        let (entry, crowded) = (&mut self.0[offset / 2 % REMEMBERED], access.target & CROWDED != 0);
+        let length = usize::from(entry.length);
+        if length == 0 || entry.crowded != crowded || entry.code[..length] != code[..length] {
+            *entry = Entry::new(unit, code, crowded);
+        }
+        let Outlook { slack, busy_ports } = entry.outlooks[usize::from(waited)];
+        let clashes = landings.map(|tick| busy_ports >> tick.wrapping_sub(now).min(31) & 1);
+        now.saturating_add_signed(i64::from(clashes[0] + clashes[1]) - i64::from(slack))
+    }
+}
+
+impl Entry {
+    #[inline(never)]
+    fn new(unit: Unit, code: &[u8; 2 * WINDOW], crowded: bool) -> Self {
+        let word = |index: usize| u16::from_be_bytes(code.as_chunks().0[index]);
+        let window: [_; WINDOW] = std::array::from_fn(|index| Instruction::decode(unit, word(index), 0));
+        let [before, access, ref following @ ..] = window;
+        let loads = matches!(access.form(), Form::Load(_));
+        let ends_the_view = |next: &Instruction| {
+            matches!(next.form(), Form::Load(_) | Form::Store(_))
+                || next.is_jump()
+                || next.op == Op::Movei
+                || loads && next.awaits.contains(&access.target)
+        };
+        let following = match before.is_jump() {
+            // In a delay slot, there is no telling what follows.
+            true => &[],
+            false => following.split_inclusive(ends_the_view).next().unwrap_or_default(),
+        };
+
+        let after = |instructions: &[Instruction]| {
+            let mut pipeline = Pipeline::EMPTY;
+            instructions.iter().for_each(|&(mut instruction)| pipeline.issue(&mut instruction));
+            pipeline
+        };
+        let drained = after(&[access]);
+        let planned = if crowded { after(&[before, access]) } else { drained };
+        let (planned_stalls, _) = run(planned, access, following);
+        let outlooks = [planned, drained].map(|actual| {
+            let (stalls, busy_ports) =
+                run(if loads { actual.without_loaded() } else { actual }, access, following);
+            Outlook { slack: (planned_stalls - stalls).clamp(-MOST_SLACK, MOST_SLACK), busy_ports }
+        });
+        Self { code: *code, length: 2 * (2 + following.len() as u8), crowded, outlooks }
+    }
+}
+
+/// The stalls of the instructions that follow `access`, and [`Outlook::busy_ports`].
+fn run(mut pipeline: Pipeline, access: Instruction, following: &[Instruction]) -> (i8, u32) {
+    let (mut stalls, mut tick, mut busy_ports) = (0, duration(access.op), 0);
+    for &(mut instruction) in following {
+        let (mut disturbed, mut twin) = (pipeline, instruction);
+        pipeline.issue(&mut instruction);
+        disturbed.land_unplanned(instruction.stall);
+        disturbed.issue(&mut twin);
+        tick += instruction.stall;
+        if twin.stall > instruction.stall && tick < 31 {
+            busy_ports |= 1 << tick;
+        }
+        tick += duration(instruction.op);
+        stalls += instruction.stall as i8;
+    }
+    (stalls, busy_ports)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOP: (Op, u8, u8) = (Op::Nop, 0, 0);
+    const LOAD: (Op, u8, u8) = (Op::Load, 12, 8);
+    const STEP: (Op, u8, u8) = (Op::Addqt, 4, 12);
+
+    fn outlooks(code: &[(Op, u8, u8)], crowded: bool) -> [Outlook; 2] {
+        let words: [_; WINDOW] = std::array::from_fn(|index| {
+            let (op, source, target) = code.get(index).copied().unwrap_or(NOP);
+            op.definition().encode(source, target).to_be_bytes()
+        });
+        Entry::new(Unit::Gpu, words.as_flattened().try_into().unwrap(), crowded).outlooks
+    }
+
+    #[test]
+    fn a_load_from_outside_takes_no_port_two_ticks_later() {
+        assert_eq!(outlooks(&[NOP, LOAD, STEP, (Op::Add, 6, 2), LOAD], false)[0].slack, 2);
+        assert_eq!(outlooks(&[NOP, LOAD, STEP, (Op::Addq, 6, 2), LOAD], false)[0].slack, 0);
+    }
+
+    #[test]
+    fn the_result_before_a_store_lands_while_that_waits() {
+        let code = [(Op::Addq, 1, 3), (Op::Store, 13, 17), (Op::Add, 16, 13)];
+        assert_eq!(outlooks(&code, true).map(|outlook| outlook.slack), [0, 1]);
+    }
+
+    #[test]
+    fn data_that_lands_beside_another_result_costs_a_tick() {
+        let code = [NOP, LOAD, STEP, NOP, NOP, NOP, (Op::Add, 6, 2), (Op::Or, 8, 8), STEP, NOP, NOP];
+        assert_eq!(outlooks(&code, false)[0].busy_ports, 1 << 3 | 1 << 5 | 1 << 6);
+    }
+
+    #[test]
+    fn a_delay_slot_changes_nothing() {
+        assert_eq!(outlooks(&[(Op::Jr, 4, 0), LOAD, NOP, (Op::Add, 6, 2)], false), [Outlook::default(); 2]);
+    }
+}
