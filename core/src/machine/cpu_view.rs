@@ -26,7 +26,7 @@ impl<H: Hooks> CpuView<'_, H> {
             }
             _ => return self.read_elsewhere(now, address),
         };
-        *now += run.system.cpu_cycle(address, false);
+        *now = run.system.cpu_cycle(*now, address, false);
         value
     }
 
@@ -36,7 +36,7 @@ impl<H: Hooks> CpuView<'_, H> {
             map::CART..map::CART_END => self.0.system.board.rom.word(address),
             _ => self.0.read_device(Cpu, *now, address),
         };
-        *now += self.0.system.cpu_cycle(address, false);
+        *now = self.0.system.cpu_cycle(*now, address, false);
         value
     }
 
@@ -55,7 +55,7 @@ impl<H: Hooks> CpuView<'_, H> {
             run.system.cpu_stored = true;
             run.write_device(Cpu, *now, address & !1, u16::from_be_bytes([bytes[0], bytes[N - 1]]));
         }
-        *now += run.system.cpu_cycle(address, true);
+        *now = run.system.cpu_cycle(*now, address, true);
     }
 }
 

@@ -118,7 +118,7 @@ impl<H: Hooks> Run<'_, H> {
         let was_active = system.blitter.is_active();
         system.blitter.write(offset, value, now);
         if system.blitter.is_active() && (!was_active || offset == BLITTER_COMMAND) {
-            system.contention.blit_started = now;
+            system.admit_blit(now);
             system.cpu_deadline = 0;
             if system.gpu_awaits_blitter() {
                 system.board.risc(Unit::Gpu).alert();

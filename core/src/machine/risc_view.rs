@@ -247,7 +247,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     fn skip_laps(&mut self, laps: impl FnOnce(Tick) -> u64) -> u64 {
         let lap = self.run.system.next_lap(Self::WHO);
         let laps = laps(lap.steady_until);
-        self.run.system.contention.charge_cpu(laps * lap.stolen);
+        self.run.system.contention.charge_laps(lap.spells, laps);
         laps
     }
 }

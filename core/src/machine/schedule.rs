@@ -297,7 +297,7 @@ impl<H: Hooks> Run<'_, H> {
             self.system.cpu_deadline = end;
             let tuned = self.system.tuned;
             cpu.run(&mut CpuView(self.reborrow()), tuned);
-            self.system.contention.follow_cpu(&cpu);
+            self.system.contention.follow_cpu(&cpu, self.system.cpu_stored);
         }
         self.hooks.leave();
         self.system.cpu = Some(cpu);

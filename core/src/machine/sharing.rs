@@ -5,6 +5,7 @@
 //! Local RAM and the RISCs' registers do the same, in [`super::devices`].
 
 use super::board::Port;
+use super::contention::Spells;
 use super::schedule::Run;
 use crate::bus::map::{RAM_MASK, RAM_SIZE};
 use crate::clock::Tick;
@@ -77,8 +78,8 @@ impl Field for Sharing {
 pub struct Lap {
     /// They would give the same values, at the same cost, before this time. Zero once one changes anything.
     pub steady_until: Tick,
-    /// The ticks that they took from the 68000.
-    pub stolen: Tick,
+    /// What they took from the 68000.
+    pub spells: Spells,
     /// What they may change and change back, as it was at the start.
     pub open_row: u32,
     pub ports: [Port; 2],
@@ -157,7 +158,7 @@ impl super::schedule::System {
     #[inline]
     pub fn next_lap(&mut self, who: Processor) -> Lap {
         let (open_row, ports) = (self.contention.open_rows[who as usize], self.board.ports);
-        let next = Lap { steady_until: crate::clock::NEVER, stolen: 0, open_row, ports };
+        let next = Lap { steady_until: crate::clock::NEVER, spells: Spells::default(), open_row, ports };
         let mut lap = std::mem::replace(&mut self.laps[who as usize], next);
         if lap.open_row != open_row || lap.ports != ports {
             lap.steady_until = 0;

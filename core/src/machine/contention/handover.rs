@@ -50,8 +50,9 @@ impl Holder {
             Self::StoppedCpu => GRANT_FROM_IDLE_CPU,
             // The traces give 12.5 for code in main RAM, whose usual cycle is 10.
             Self::Cpu { usual, .. } => GRANT_FROM_IDLE_CPU + usual / 2,
-            // The bus is pipelined: the rest of one transfer, and the whole of the next. 2.5 during a fill.
-            Self::Blitter { usual, .. } => usual + (usual - 1) / 2,
+            // The bus is pipelined, so it is the rest of one transfer and all of the next, if that follows at once.
+            // The traces give 2.5 during a fill, and 5 during a copy.
+            Self::Blitter { usual, .. } => usual,
         }
     }
 
@@ -63,7 +64,11 @@ impl Holder {
         match self {
             _ if asked <= left => None,
             Self::Blitter { first, .. } if asked == left + 1 => Some(asked + first),
-            Self::Blitter { first, usual } => Some(later.max(left + 1 + first + usual)),
+            Self::Blitter { first, usual } => {
+                let second_ends = left + 1 + first + MemoryTiming::PAGE_CYCLE;
+                let beyond = (asked + usual).saturating_sub(second_ends);
+                Some(second_ends + beyond.next_multiple_of(MemoryTiming::PAGE_CYCLE))
+            }
             // Tom keeps the bus from the 68000 for one tick after it is done with it (ARB.NET).
             _ if asked == left + 1 => None,
             Self::StoppedCpu => Some(later),
@@ -73,5 +78,36 @@ impl Holder {
                 Some(if asked + GRANT_FROM_IDLE_CPU <= after_one { after_one } else { later })
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The waits of requests that come 0, 1, 2... ticks after a transfer ends on an odd tick.
+    fn waits<const N: usize>(holder: Holder) -> [Option<Tick>; N] {
+        std::array::from_fn(|gap| {
+            let asked = 101 + gap as Tick;
+            holder.grant(asked, 101).map(|grant| grant - asked)
+        })
+    }
+
+    #[test]
+    fn the_bus_is_kept_for_a_tick_and_then_asked_for_on_the_68000s_clock() {
+        assert_eq!(waits(Holder::StoppedCpu), [None, None, Some(7), Some(8), Some(7)]);
+    }
+
+    #[test]
+    fn a_running_68000_gets_one_cycle_in() {
+        let waits: [_; 20] = waits(Holder::Cpu { first: 14, usual: 10 });
+        assert_eq!([3, 6, 14, 18, 19].map(|gap| waits[gap]), [18, 15, 7, 13, 12].map(Some));
+    }
+
+    #[test]
+    fn a_fill_opens_its_row_again_and_then_yields_every_other_tick() {
+        let waits: [_; 10] = waits(Holder::blitter(&MemoryTiming::new(0x1865, 0x35CC), false));
+        assert_eq!(waits[0], None);
+        assert_eq!(waits[1..], [5, 6, 5, 4, 3, 2, 3, 2, 3].map(Some));
     }
 }

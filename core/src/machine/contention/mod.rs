@@ -3,11 +3,16 @@
 //! From the top, the priorities are refresh, the object processor, the DSP, a 68000 under interrupt, the GPU, the
 //! blitter and the 68000 (ARB.NET). The first two book their time ahead, and a RISC waits for those bookings.
 //! Everyone's traffic is charged to the masters below, whose clocks are put on by it, so it does not matter who
-//! the host runs first. [`handover`] has the time that it takes to get the bus from those.
+//! the host runs first. [`handover`] has the time that it takes to get the bus from those, and
+//! [`losses`] how the 68000 pays.
 //!
-//! "The traces" are of the netlist Verilog in simulation.
+//! "The traces" are of the netlist Verilog in simulation. Not modelled: the DSP's traffic holding up the GPU's,
+//! the GPU's BUS_HOG bit, and a blit with BUSHI holding up anyone but the 68000.
 
 mod handover;
+mod losses;
+#[cfg(test)]
+mod tests;
 
 use super::schedule::System;
 use super::sharing::Processor;
@@ -17,6 +22,8 @@ use crate::m68k::M68k;
 use crate::risc::{Request, Served, Unit};
 use crate::state::fields;
 use handover::{CPU_RESTART, Holder, on_cpu_clock};
+use losses::Losses;
+pub use losses::Spells;
 
 /// However much is asked of the bus, nobody is put off further than this past the present: two lines.
 const LONGEST_WAIT: Tick = 3400;
@@ -48,8 +55,7 @@ pub struct Contention {
     /// Refresh and the object processor have the bus until then.
     booked_until: Tick,
     refreshed_until: Tick,
-    /// The ticks that the 68000 has lost, and not yet been charged.
-    cpu_debt: Tick,
+    cpu_losses: Losses,
     pub cpu_is_running: bool,
     /// Where its code was at the end of its last turn.
     cpu_in_ram: bool,
@@ -61,7 +67,7 @@ pub struct Contention {
 fields!(Contention {
     booked_until,
     refreshed_until,
-    cpu_debt,
+    cpu_losses,
     cpu_is_running,
     cpu_in_ram,
     blit_started,
@@ -74,7 +80,7 @@ impl Default for Contention {
         Self {
             booked_until: 0,
             refreshed_until: 0,
-            cpu_debt: 0,
+            cpu_losses: Losses::default(),
             cpu_is_running: true,
             cpu_in_ram: false,
             blit_started: 0,
@@ -86,21 +92,21 @@ impl Default for Contention {
 impl Contention {
     /// Whether these could be the values at `now`.
     pub fn is_plausible(&self, now: Tick) -> bool {
-        self.booked_until <= now + LONGEST_WAIT
-            && self.refreshed_until <= now
-            && self.cpu_debt <= LONGEST_WAIT
+        self.booked_until <= now + LONGEST_WAIT && self.refreshed_until <= now
     }
 
-    /// The 68000 has had a turn.
+    /// The 68000 has had a turn. `has_stored` if it has changed anything in this slice.
     #[inline]
-    pub fn follow_cpu(&mut self, cpu: &M68k) {
-        (self.cpu_is_running, self.cpu_in_ram) =
-            (!cpu.is_stopped(), cpu.pc() & map::ADDRESS_MASK < map::RAM_END);
+    pub fn follow_cpu(&mut self, cpu: &M68k, has_stored: bool) {
+        self.cpu_is_running = !cpu.is_stopped();
+        self.cpu_in_ram = cpu.pc() & map::ADDRESS_MASK < map::RAM_END;
+        self.cpu_losses.end_turn(&cpu.registers, has_stored);
     }
 
+    /// A RISC has skipped this many laps, in each of which it would have had these spells on the bus.
     #[inline]
-    pub fn charge_cpu(&mut self, ticks: Tick) {
-        self.cpu_debt = (self.cpu_debt + ticks).min(LONGEST_WAIT);
+    pub fn charge_laps(&mut self, spells: Spells, laps: u64) {
+        self.cpu_losses.spells.add(spells, laps);
     }
 }
 
@@ -138,7 +144,7 @@ impl System {
         contention.booked_until = (from + ticks + BOOKING_OVERHEAD).min(now + LONGEST_WAIT);
         let ticks = ticks.min(contention.booked_until - from);
         contention.open_rows = [MemoryTiming::NO_ROW; 3];
-        contention.charge_cpu(on_cpu_clock(ticks + BOOKING_OVERHEAD + CPU_RESTART - 1));
+        contention.cpu_losses.charge(on_cpu_clock(ticks + BOOKING_OVERHEAD + CPU_RESTART - 1));
         self.blitter.close_row();
         if self.is_blitting(now) {
             self.delay_blitter(ticks);
@@ -152,11 +158,17 @@ impl System {
 
     #[inline(always)]
     fn holder(&self, now: Tick) -> Holder {
+        match self.is_blitting(now) {
+            true => Holder::blitter(&self.board.timing, self.blitter.has_source()),
+            false => self.cpu_as_holder(),
+        }
+    }
+
+    #[inline(always)]
+    fn cpu_as_holder(&self) -> Holder {
         let timing = &self.board.timing;
         let fetch = |transfer: Tick| on_cpu_clock(transfer + CPU_READ);
-        if self.is_blitting(now) {
-            Holder::blitter(timing, self.blitter.has_source())
-        } else if !self.contention.cpu_is_running {
+        if !self.contention.cpu_is_running {
             Holder::StoppedCpu
         } else if self.contention.cpu_in_ram {
             let usual = MemoryTiming::PAGE_CYCLE;
@@ -172,31 +184,64 @@ impl System {
             (self.blitter.clock + ticks).min(self.blitter.clock.max(self.slice.start + LONGEST_WAIT));
     }
 
+    /// A blit has been started at `now`. The blitter's own start-up allows for a 68000 that is stopped.
+    #[inline]
+    pub fn admit_blit(&mut self, now: Tick) {
+        let longer = self.cpu_as_holder().mean_wait() - Holder::StoppedCpu.mean_wait();
+        let granted = on_cpu_clock(self.blitter.clock + longer).max(self.contention.booked_until);
+        self.delay_blitter(granted - self.blitter.clock);
+        self.contention.cpu_losses.charge(CPU_RESTART);
+        self.contention.blit_started = now;
+        if self.contention.cpu_is_running {
+            self.blitter.close_row();
+        }
+    }
+
     pub fn charge_blit(&mut self, ticks: Tick) {
-        self.contention.charge_cpu(ticks);
+        self.contention.cpu_losses.charge(ticks);
         self.contention.open_rows = [MemoryTiming::NO_ROW; 3];
     }
 
     /// When the 68000, whose clock is at `clock`, gets the bus back in a turn that ends at `end`.
     #[inline]
     pub fn cpu_resumes(&mut self, clock: Tick, end: Tick, stopped: bool) -> Tick {
-        let debt = std::mem::take(&mut self.contention.cpu_debt);
-        let has_priority = self.board.interrupts.cpu_has_priority();
+        let (contention, has_priority) = (&mut self.contention, self.board.interrupts.cpu_has_priority());
         if stopped {
-            return if has_priority { clock.max(self.contention.booked_until) } else { clock };
+            contention.cpu_losses.forgive();
+            return if has_priority { clock.max(contention.booked_until) } else { clock };
         }
-        let resumes = (clock + debt).min(clock.max(self.slice.start + LONGEST_WAIT));
+        let latest = clock.max(self.slice.start + LONGEST_WAIT);
+        let resumes = contention.cpu_losses.begin_turn(clock, self.slice.end).min(latest);
         // Programs rely on this: they set up the next blit without asking whether the last is done.
-        let held_by_blit = self.blitter.is_active() && self.contention.blit_started <= clock && !has_priority;
+        let held_by_blit = self.blitter.is_active() && contention.blit_started <= clock && !has_priority;
         if held_by_blit { resumes.max(end) } else { resumes }
     }
 
-    /// The ticks of one 68000 bus cycle.
+    /// When a 68000 bus cycle that is ready to start at `now` ends.
     #[inline(always)]
-    pub fn cpu_cycle(&mut self, address: u32, write: bool) -> Tick {
+    pub fn cpu_cycle(&mut self, now: Tick, address: u32, write: bool) -> Tick {
+        match self.contention.cpu_losses.are_spread() {
+            false => now + self.cpu_cycle_ticks(address, write),
+            true => self.cpu_cycle_among_spells(now, address, write),
+        }
+    }
+
+    #[inline(always)]
+    fn cpu_cycle_ticks(&mut self, address: u32, write: bool) -> Tick {
         let open_row = &mut self.contention.open_rows[Processor::Cpu as usize];
         let transfer = self.board.timing.transfer(open_row, address, 2, write);
         on_cpu_clock(transfer + if write { CPU_WRITE } else { CPU_READ })
+    }
+
+    #[inline(never)]
+    fn cpu_cycle_among_spells(&mut self, mut now: Tick, address: u32, write: bool) -> Tick {
+        self.unsettle(Processor::Cpu);
+        if let Some(back) = self.contention.cpu_losses.take_due_spells(now) {
+            (now, self.contention.open_rows[Processor::Cpu as usize]) = (back, MemoryTiming::NO_ROW);
+        }
+        let end = now + self.cpu_cycle_ticks(address, write);
+        self.contention.cpu_losses.cycle_ends(end);
+        end
     }
 
     /// Whether a RISC can have the bus at all.
@@ -237,25 +282,23 @@ impl System {
             };
         let bus_left = last_tick + latch;
 
-        // Whoever gets the bus back has to open its row again. For the 68000 that takes 4 ticks, but in the
-        // traces a third of its cycles open a row anyway.
-        let reopening = if address < map::CART { timing.row_miss } else { 0 };
-        let stolen = match (grant, holder) {
-            (None, _) => bus_left - left,
-            (Some(grant), Holder::Blitter { .. }) => bus_left - grant + 1 + reopening,
-            (Some(grant), _) => {
-                on_cpu_clock(bus_left - grant + CPU_RESTART)
-                    + if contention.cpu_in_ram { reopening } else { 0 }
-            }
-        };
-        contention.charge_cpu(stolen);
-        self.laps[who as usize].stolen += stolen;
-        let blitting = matches!(holder, Holder::Blitter { .. });
-        if blitting {
-            self.delay_blitter(stolen);
-        }
-        if blitting || asked != unhindered {
+        let held = bus_left - grant.unwrap_or(left);
+        if let Holder::Blitter { first, usual } = holder {
+            // The blitter's next request comes a tick late, and it may have to open its row again.
+            let reopening = if address < map::CART { first - usual } else { 0 };
+            let ticks = held + if grant.is_some() { 1 + reopening } else { 0 };
+            contention.cpu_losses.charge(ticks);
+            self.delay_blitter(ticks);
             self.unsettle(who);
+        } else {
+            let ticks = if grant.is_some() { on_cpu_clock(held + CPU_RESTART) } else { held };
+            let spells = Spells { count: grant.is_some().into(), ticks };
+            contention.cpu_losses.spells.add(spells, 1);
+            self.laps[who as usize].spells.add(spells, 1);
+            self.blitter.close_row();
+            if asked != unhindered {
+                self.unsettle(who);
+            }
         }
         Served { gateway_free: start + 1, data_ready: last_tick + WRITE_BACK, bus_left }
     }
