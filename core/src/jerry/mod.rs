@@ -198,7 +198,7 @@ impl Jerry {
     }
 
     /// Latches the DSP's CPUINT, and tells whether the line to Tom rises.
-    pub fn dsp_interrupt(&mut self, _now: Tick) -> bool {
+    pub fn dsp_interrupt(&mut self) -> bool {
         self.interrupts.raise(Cause::Dsp)
     }
 

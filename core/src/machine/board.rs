@@ -47,6 +47,10 @@ pub enum Place {
 }
 
 impl Place {
+    pub fn is_ram_of(self, unit: Unit) -> bool {
+        matches!(self, Self::RiscRam(owner, _) if owner == unit)
+    }
+
     #[inline]
     pub fn of(address: u32) -> Self {
         let risc = |unit: Unit, long: u32| match (unit.ram_offset(long), long.wrapping_sub(unit.registers()))
@@ -226,7 +230,7 @@ impl Board {
                 if offset == CTRL && value & CTRL_CPUINT != 0 {
                     match unit {
                         Unit::Gpu => self.interrupts.raise(Source::Gpu),
-                        Unit::Dsp if self.jerry.dsp_interrupt(now) => self.jerry_interrupt(),
+                        Unit::Dsp if self.jerry.dsp_interrupt() => self.jerry_interrupt(),
                         Unit::Dsp => {}
                     }
                     self.schedule_changed = true;

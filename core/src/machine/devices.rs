@@ -86,6 +86,8 @@ impl<H: Hooks> Run<'_, H> {
         let is_control = matches!(place, Place::RiscRegister(_, CTRL));
         let mut others = Processor::of(unit).bit();
         if is_control {
+            // An interrupt to the 68000 is about to stop the blitter where it is.
+            self.run_blitter(now);
             others |= std::mem::take(&mut self.system.sharing.register_watchers[unit as usize]);
             others |= if value & CTRL_CPUINT != 0 { Processor::Cpu.bit() } else { 0 };
         }
@@ -120,8 +122,11 @@ impl<H: Hooks> Run<'_, H> {
         if system.blitter.is_active() && (!was_active || offset == BLITTER_COMMAND) {
             system.admit_blit(now);
             system.cpu_deadline = 0;
-            if system.gpu_awaits_blitter() {
-                system.board.risc(Unit::Gpu).alert();
+            for unit in Unit::ALL {
+                let awaited = unit == Unit::Gpu && system.gpu_awaits_blitter();
+                if awaited || system.blit_reads(unit) || system.blit_writes(unit) {
+                    system.board.risc(unit).alert();
+                }
             }
         }
     }

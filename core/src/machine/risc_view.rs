@@ -14,21 +14,27 @@ use crate::state::fields;
 pub struct Pulses {
     /// By source: when it next fires, if it is one of `planned`, and otherwise never.
     due: [Tick; 6],
+    /// The processor's clock when the plan last changed. It has had every pulse up to then.
+    served: Tick,
     /// The sources that the processor was listening to when it was last asked, a bit each.
     planned: u8,
 }
 
-fields!(Pulses { due, planned });
+fields!(Pulses { due, served, planned });
 
 impl Default for Pulses {
     fn default() -> Self {
-        Self { due: [NEVER; 6], planned: 0 }
+        Self { due: [NEVER; 6], served: 0, planned: 0 }
     }
 }
 
 impl Pulses {
     pub fn is_idle(&self) -> bool {
         self.planned == 0
+    }
+
+    pub fn served(&self) -> Tick {
+        self.served
     }
 
     #[inline]
@@ -51,10 +57,11 @@ impl System {
         }
     }
 
-    /// A timer may have been written at `now`.
+    /// A timer may have been written at `now`, by a processor that may be behind this one.
     pub fn replan_pulses(&mut self, unit: Unit, now: Tick) {
+        let now = now.max(self.pulses[unit as usize].served);
         for source in 0..6 {
-            let Pulses { due, planned } = self.pulses[unit as usize];
+            let Pulses { due, planned, .. } = self.pulses[unit as usize];
             if planned >> source & 1 != 0 && due[usize::from(source)] > now {
                 self.pulses[unit as usize].due[usize::from(source)] = self.next_pulse(unit, source, now);
             }
@@ -63,6 +70,14 @@ impl System {
 
     pub fn gpu_awaits_blitter(&self) -> bool {
         self.pulses[Unit::Gpu as usize].planned >> gpu_source::BLITTER & 1 != 0
+    }
+
+    pub fn blit_reads(&self, unit: Unit) -> bool {
+        self.blitter.has_source() && Place::of(self.blitter.source_base()).is_ram_of(unit)
+    }
+
+    pub fn blit_writes(&self, unit: Unit) -> bool {
+        Place::of(self.blitter.target_base()).is_ram_of(unit)
     }
 
     /// The blit's end has just become known.
@@ -77,6 +92,7 @@ impl System {
     #[inline(never)]
     fn update_pulses(&mut self, unit: Unit) {
         let now = self.board.risc(unit).clock;
+        self.pulses[unit as usize].served = now;
         for source in 0..6 {
             let (pulses, risc) = (&mut self.pulses[unit as usize], self.board.risc(unit));
             let (due, bit) = (&mut pulses.due[usize::from(source)], 1 << source);
@@ -127,6 +143,25 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
             .then_some(Request { now: request.now.max(system.blitter.clock), ..request })
     }
 
+    /// Local RAM is not watched for the blitter as main RAM is, because that would slow every instruction. So a
+    /// blit that reads it is drawn ahead, and one that writes it is drawn close behind. Returns when the
+    /// processor must next pause for that.
+    #[inline(never)]
+    fn follow_blit(&mut self) -> Tick {
+        const STRIDE: Tick = 32;
+        let system = &*self.run.system;
+        if system.blit_writes(Self::UNIT) {
+            let now = self.risc().clock / STRIDE * STRIDE;
+            self.run.run_blitter(now);
+            return now + STRIDE;
+        }
+        // The blitter's interrupt, too, can only come on time if the blit's end is known ahead.
+        if system.blit_reads(Self::UNIT) || Self::UNIT == Unit::Gpu && system.gpu_awaits_blitter() {
+            self.run.run_blitter(system.slice.end);
+        }
+        NEVER
+    }
+
     /// Pixels are drawn up to the moment at which somebody else touches them.
     #[inline(always)]
     fn meet_blitter(&mut self, request: Request) {
@@ -167,15 +202,12 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     #[inline]
     fn horizon(&mut self) -> (Tick, Tick) {
         loop {
-            // The blitter's interrupt can only come on time if the blit's end is known ahead.
-            if Self::UNIT == Unit::Gpu && self.run.system.gpu_awaits_blitter() {
-                self.run.run_blitter(self.run.system.slice.end);
-            }
+            let pause = if self.run.system.blitter.is_active() { self.follow_blit() } else { NEVER };
             let system = &mut *self.run.system;
             let (pulses, risc) = (&system.pulses[UNIT], &system.board.riscs[UNIT]);
             let next = pulses.next();
             if next > risc.clock && pulses.planned == risc.listening() {
-                return (self.limit.min(system.slice.end), next);
+                return (self.limit.min(system.slice.end), next.min(pause));
             }
             system.update_pulses(Self::UNIT);
         }

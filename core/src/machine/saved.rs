@@ -7,7 +7,7 @@
 //! | 8 | The content's identity |
 //! | 8 | XXH3 of all that follows |
 //! | 1 | The region |
-//! | some 60,000 | The chips, as each lists its [`Field`]s |
+//! | some 38,000 | The chips, as each lists its [`Field`]s |
 //! | 2 MiB | Main RAM |
 
 use twox_hash::XxHash3_64;
@@ -71,6 +71,7 @@ impl System {
             && (near(self.blitter.clock) || self.blitter.clock < now && !self.blitter.is_active())
             && near(board.video.next_event())
             && board.jerry.next_cpu_event().saturating_add(frame) > now
+            && self.pulses.iter().all(|pulses| pulses.served() < now + frame)
             && self.slice.is_plausible()
             && self.contention.is_plausible(now)
     }
@@ -105,6 +106,9 @@ impl Jaguar {
     }
 
     /// A state that is refused changes nothing. Bytes after its end are ignored, since some hosts pad it.
+    ///
+    /// A state holds no picture or sound. After one that was taken at a halt, those of the frame that it
+    /// stopped in lack the part before the halt.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
         let mut header = Reader(state.strip_prefix(MAGIC).ok_or(StateError::Foreign)?);
         match u32::from_le_bytes(*header.take()?) {

@@ -84,7 +84,7 @@ impl Risc {
         !self.is_running() && self.listening() == 0 && self.flags_store.is_none()
     }
 
-    /// Whether loads and stores outrank the object processor and a 68000 under interrupt.
+    /// Whether loads and stores outrank the blitter and a 68000 under interrupt.
     pub fn has_dma_priority(&self) -> bool {
         self.control.dma
     }

@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
 /// A part of a state. Its size never depends on its value.
 pub trait Field {
     fn save(&self, out: &mut Writer);
-    /// After an error the value is half loaded, so the machine loads into a copy.
+    /// After an error the value is half loaded, and the machine loads back what it had.
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError>;
 }
 

@@ -59,10 +59,13 @@ fn readable(random: &mut Rng) -> u32 {
 fn blit(random: &mut Rng) -> [(u32, u32); 8] {
     let flags = 0x3020 | random.u32(..2) << 16;
     let command = [0x1_0200, 0x180_0601, 0xC0_0209][random.usize(..3)] | u32::from(random.u8(..4) == 0) << 29;
-    let count = random.u32(1..30) << 16 | random.u32(1..70);
+    let local = any_unit(random).ram() + DATA;
+    let (target, source, rows) =
+        [(CANVAS, MAILBOXES, 30), (CANVAS, local, 30), (local, MAILBOXES, 1)][random.usize(..3)];
+    let count = random.u32(1..=rows) << 16 | random.u32(1..70);
     let (a1, a2) = (0xF0_2200, 0xF0_2224);
     let places = [a1, a1 + 4, a1 + 12, a2, a2 + 4, 0xF0_2268, B_CMD + 4, B_CMD];
-    let values = [CANVAS, flags, 0, MAILBOXES, flags, random.u32(..), count, command];
+    let values = [target, flags, 0, source, flags, random.u32(..), count, command];
     std::array::from_fn(|at| (places[at], values[at]))
 }
 

@@ -101,3 +101,71 @@ fn a_poller_sees_a_write_when_it_is_made() {
         assert!(counts.windows(2).all(|pair| (1..30).contains(&pair[1].wrapping_sub(pair[0]))), "{counts:?}");
     }
 }
+
+/// Copies one long, and then spends some 150 ticks without asking the blitter whether it is done.
+fn blit_and_dawdle(code: &mut Code, source: u32, target: u32) {
+    code.poke(0xF0_2200, target).poke(0xF0_2204, 0x1_3028).poke(0xF0_2224, source).poke(0xF0_2228, 0x1_3028);
+    let top = code.poke(0xF0_223C, 0x1_0001).poke(0xF0_2238, 0x180_0001).op(Op::Moveq, 20, 5).here();
+    code.op(Op::Subq, 1, 5).jr(NE, top).nop();
+}
+
+/// Each of these is tried at many places in a slice.
+fn after_delays(cpu: &[u16], write: impl Fn(&mut Code)) -> Vec<u32> {
+    let delayed = |delay: u32| {
+        result(Unit::Gpu, Unit::Gpu.ram(), cpu, |code| {
+            let top = code.movei(400 + 15 * delay, 5).here();
+            write(code.op(Op::Subq, 1, 5).jr(NE, top).nop());
+        })
+    };
+    (0..8).map(delayed).collect()
+}
+
+#[test]
+fn a_blit_to_or_from_local_ram_is_done_on_time_with_nobody_asking() {
+    let (local, main) = (0xF0_3800, 0x2_0000);
+    let copied = |source: u32, target: u32| {
+        after_delays(&[], |code| {
+            blit_and_dawdle(code.poke(source, 1), source, target);
+            code.poke(source, 2).movei(target, 1).op(Op::Load, 1, 0);
+        })
+    };
+    assert_eq!([copied(local, main), copied(main, local)], [[1; 8], [1; 8]]);
+}
+
+#[test]
+fn an_interrupt_to_the_68000_does_not_freeze_a_blit_that_is_already_done() {
+    // The 68000 enables the GPU's interrupt, masked, and keeps busy: `addq.l #1,$3000.w; bra` back.
+    let cpu = [&move_long(0xF0_00E0, 2 << 16)[..], &[0x52B8, 0x3000, 0x60FA]].concat();
+    let idle = after_delays(&cpu, |code| {
+        blit_and_dawdle(code, 0x2_0000, 0x3_0000);
+        code.poke(Unit::Gpu.registers() + CTRL, 3).movei(0xF0_2238, 1).op(Op::Load, 1, 0);
+        // Only DMA priority gets the result past a 68000 that is under interrupt.
+        code.op(Op::Moveq, 1, 1).op(Op::And, 1, 0).poke(Unit::Gpu.registers(), 1 << 15).nop().nop();
+    });
+    assert_eq!(idle, [1; 8]);
+}
+
+#[test]
+fn a_write_to_a_chip_does_not_repeat_a_timer_interrupt() {
+    let ticks_for_a_hundred = |written: u32| {
+        let ram = Unit::Gpu.ram();
+        // The 68000 writes for ever: `move.l #0,written; bra` back.
+        let cpu = [move_long(written, 0), vec![0x60F4]].concat();
+        result(Unit::Gpu, ram, &cpu, |code| {
+            code.movei(ram + 0x40, 1).op(Op::Jump, 1, 0).nop().pad_to(ram + 0x20);
+            code.op(Op::Addqt, 1, 2)
+                .op(Op::Store, 31, 2)
+                .op(Op::Jump, 3, 0)
+                .op(Op::Store, 4, 5)
+                .pad_to(ram + 0x40);
+            code.movei(ram + 0xF00, 31).movei(Unit::Gpu.registers(), 4).movei(0x840, 5).movei(100, 6);
+            let top = code.poke(0xF1_0000, 1 << 16 | 0xFFFF).poke(0xF0_0050, 1 << 16 | 249).here() + 8;
+            code.movei(top, 3).op(Op::Store, 4, 5).op(Op::Store, 31, 2).op(Op::Cmp, 2, 6).jr(NE, top).nop();
+            code.poke(Unit::Gpu.registers(), 0).movei(0xF1_0038, 1).op(Op::Loadw, 1, 0).op(Op::Not, 0, 0);
+        }) as u16
+    };
+    // A hundred periods of 500 ticks, less the first, which expires at once, counted in twos.
+    for written in [0x3000, 0xF0_0058] {
+        assert!(ticks_for_a_hundred(written).abs_diff(25_000) < 400, "{}", ticks_for_a_hundred(written));
+    }
+}

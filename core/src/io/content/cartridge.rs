@@ -11,14 +11,22 @@ const COPIER_HEADER: usize = 512;
 /// A cartridge's first byte is minus the number of encrypted blocks that follow. Atari's tool makes ten.
 const TEN_BOOT_BLOCKS: u8 = 0xF6;
 
+/// How much a header must prove. A zero configuration is legal, but many a program holds a zero and then a
+/// cartridge address by chance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    Strong,
+    Weak,
+}
+
 /// A cartridge whose header is whole: plain, behind a copier's header, or with its bytes swapped in pairs.
-pub fn with_header(file: &[u8]) -> Verdict {
+pub fn with_header(file: &[u8], evidence: Evidence) -> Verdict {
     let copied = file.get(COPIER_HEADER..).filter(|image| image.len().is_multiple_of(1024));
     [Some(file), copied].into_iter().flatten().find_map(|image| {
-        if let Some(entry) = entry(image) {
+        if let Some(entry) = entry(image, evidence) {
             return Some(cartridge(image.to_vec(), entry));
         }
-        let entry = entry(&swapped(image.get(..ENTRY + 4)?))?;
+        let entry = entry(&swapped(image.get(..ENTRY + 4)?), evidence)?;
         Some(cartridge(swapped(image), entry))
     })
 }
@@ -34,10 +42,11 @@ pub fn cut_before_header(file: &[u8]) -> Option<ContentError> {
     (file[0] == TEN_BOOT_BLOCKS && file.len() < ENTRY + 4).then(|| truncated(file, USUAL_ENTRY))
 }
 
-fn entry(image: &[u8]) -> Option<u32> {
+fn entry(image: &[u8], evidence: Evidence) -> Option<u32> {
     let (configuration, entry) = (long_at(image, CONFIGURATION)?, long_at(image, ENTRY)?);
     let plausible = is_configuration(configuration) && WINDOW.contains(&entry) && entry.is_multiple_of(2);
-    (plausible || entry == USUAL_ENTRY).then_some(entry)
+    let enough = configuration != 0 || evidence == Evidence::Weak;
+    (plausible && enough || entry == USUAL_ENTRY).then_some(entry)
 }
 
 /// The byte is there four times, so that it reads the same whatever the cartridge's width.

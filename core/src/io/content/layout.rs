@@ -1,4 +1,4 @@
-//! Puts the parts of a program where a development kit would: in main RAM, or in RAM in the cartridge slot.
+//! Puts the parts of a program where a development kit would: in main RAM, or read-only in the cartridge slot.
 
 use super::ContentError;
 use crate::Content;

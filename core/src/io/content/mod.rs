@@ -13,6 +13,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::Content;
+use cartridge::Evidence;
 
 /// What Jaguar files are usually called, for file dialogs.
 pub const EXTENSIONS: &[&str] = &["j64", "jag", "rom", "abs", "cof", "bin", "prg"];
@@ -68,10 +69,15 @@ pub fn open(path: &Path) -> Result<Content, ContentError> {
 /// Recognises a file's bytes, trying the surest evidence first.
 pub fn recognise(bytes: &[u8]) -> Result<Content, ContentError> {
     check_size(bytes.len() as u64)?;
-    cartridge::with_header(bytes)
-        .or_else(|| executable::recognise(bytes))
+    let executable = executable::recognise(bytes);
+    if let Some(Ok(content)) = executable {
+        return Ok(content);
+    }
+    cartridge::with_header(bytes, Evidence::Strong)
+        .or(executable)
         .or_else(|| foreign::by_signature(bytes).map(Err))
         .or_else(|| raw::recognise(bytes))
+        .or_else(|| cartridge::with_header(bytes, Evidence::Weak))
         .or_else(|| cartridge::with_bad_entry(bytes))
         .unwrap_or_else(|| {
             Err(cartridge::cut_before_header(bytes).unwrap_or_else(|| foreign::by_looks(bytes)))

@@ -220,3 +220,16 @@ fn whatever_is_accepted_after_damage_fits_the_machine() {
     }
     assert!(accepted > 500);
 }
+
+#[test]
+fn a_program_is_not_a_cartridge_for_what_it_happens_to_hold_at_the_headers_place() {
+    let with = |mut file: Vec<u8>, header: [u32; 2]| {
+        file.resize(0x400, 0);
+        recognise(&[file, longs(&header), vec![0; 0x3000]].concat()).unwrap()
+    };
+    for file in [coff(0x4000, 0x5000), abs(0x4000, 0x5000), program(0x4000)] {
+        assert_eq!(with(file, [0, 0x8000_0000]).entry, 0x4000);
+    }
+    assert_eq!(with(coff(0x4000, 0x5000), [0x0404_0404, 0x80_2000]).entry, 0x4000);
+    assert_eq!(with(vec![0xF6], [0, 0x80_0800]).entry, 0x80_0800);
+}

@@ -59,12 +59,12 @@ fn a_processor_that_is_behind_does_not_repeat_a_pulse() {
 #[test]
 fn the_line_rises_only_when_nothing_was_pending() {
     let mut bench = Bench::new(Region::Ntsc);
-    assert!(!bench.jerry.dsp_interrupt(0));
+    assert!(!bench.jerry.dsp_interrupt());
     bench.write(0, &[(J_INT, 0x0022), (SCLK, 9), (SMODE, USUAL_MODE)]);
-    assert!(bench.jerry.dsp_interrupt(10));
+    assert!(bench.jerry.dsp_interrupt());
     assert_eq!(bench.jerry.next_cpu_event(), 651);
     assert!(!bench.jerry.run_cpu_event());
     assert_eq!(bench.jerry.read(J_INT, 700), 0x22);
     bench.write(700, &[(J_INT, 0x2202)]);
-    assert!(bench.jerry.dsp_interrupt(710));
+    assert!(bench.jerry.dsp_interrupt());
 }

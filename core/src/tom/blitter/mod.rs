@@ -104,7 +104,7 @@ impl Blitter {
         self.stopped
     }
 
-    /// Whether it outranks the object processor.
+    /// Whether it outranks the processors. On the chip it outranks the object processor too (Tom bug 24).
     #[inline]
     pub fn high_priority(&self) -> bool {
         self.mode.has(BUSHI)
@@ -114,6 +114,14 @@ impl Blitter {
     #[inline]
     pub fn has_source(&self) -> bool {
         Mode::of_command(self.command).has(SRCEN)
+    }
+
+    pub fn source_base(&self) -> u32 {
+        self.source.base
+    }
+
+    pub fn target_base(&self) -> u32 {
+        self.target.base
     }
 
     /// Another master has used DRAM.

@@ -141,7 +141,7 @@ pub enum Field {
     Lower,
 }
 
-/// The output pixels. They are no part of a state: each frame draws all of its own.
+/// The output pixels. They are no part of a state: a frame run from its start draws all of its own.
 pub struct Screen {
     window: Window,
     aspect: f32,
