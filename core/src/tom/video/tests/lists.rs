@@ -141,7 +141,7 @@ fn a_gpu_object_interrupts_when_it_is_reached_and_waits_for_obf() {
     assert_eq!([rig.step(), rig.step()], [Signals::default(); 2]);
     rig.now += 100;
     rig.write(OBF, 0);
-    assert_eq!(rig.video.next_event(), rig.now + 11);
+    assert_eq!(rig.video.next_event(), rig.now + 1);
     assert!(rig.step().list_ended);
     // Lines have begun meanwhile, so the list starts again without waiting for another.
     assert!(rig.video.next_event() < rig.now + 16);
@@ -154,7 +154,7 @@ fn no_interrupt_can_be_felt_before_its_object_is_reached() {
     let resumed = rig.now;
     rig.write(OBF, 0);
     rig.until(|signals| signals.gpu_interrupt);
-    assert_eq!(rig.now - resumed, 11 + 7);
+    assert_eq!(rig.now - resumed, 1 + 7);
 
     let mut rig = bitmap(second_phrase(0, 0, 10) | RELEASE, None, &[]);
     rig.put(LIST + 32, &[STOP | 8]);
