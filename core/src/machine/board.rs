@@ -47,6 +47,10 @@ pub enum Place {
 }
 
 impl Place {
+    pub fn is_video_memory(self) -> bool {
+        matches!(self, Self::Tom(VIDEO_MEMORY..))
+    }
+
     pub fn is_ram_of(self, unit: Unit) -> bool {
         matches!(self, Self::RiscRam(owner, _) if owner == unit)
     }

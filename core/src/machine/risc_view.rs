@@ -7,7 +7,7 @@ use crate::bus::{DmaBus, map};
 use crate::clock::{NEVER, Tick};
 use crate::debug::Hooks;
 use crate::jerry::Source;
-use crate::risc::{Host, Request, Risc, Served, Unit};
+use crate::risc::{CTRL, Host, Request, Risc, Served, Unit};
 use crate::state::fields;
 
 /// The interrupts whose time is known ahead. They end only their own processor's run, not the slice.
@@ -229,11 +229,12 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     fn store_local(&mut self, now: Tick, address: u32, value: u32) {
         match Place::of(address) {
             Place::Blitter(offset) => self.run.write_blitter(now, offset, value),
-            place @ Place::RiscRegister(..) => self.run.write_risc(Self::WHO, now, Self::UNIT, place, value),
-            _ => {
-                self.run.write_device(Self::WHO, now, address, (value >> 16) as u16);
-                self.run.write_device(Self::WHO, now, address + 2, value as u16);
+            Place::RiscRegister(_, offset) if offset != CTRL => {
+                self.risc().write_register(offset, value, now)
             }
+            place @ Place::RiscRegister(..) => self.run.write_risc(Self::WHO, now, Self::UNIT, place, value),
+            // What is left is the I2S registers, which have only a low word.
+            _ => self.run.write_device(Self::WHO, now, address + 2, value as u16),
         }
     }
 
@@ -259,6 +260,8 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
             self.run.before_ram_write(Self::WHO, now, address);
             self.meet_blitter(request);
             write_ram_phrase(&mut self.run.system.board.ram, address, phrase, lanes(request));
+        } else if Place::of(address).is_video_memory() {
+            self.run.system.board.write_phrase(now, address & !7, phrase, lanes(request));
         } else {
             // A chip acts when the write arrives. A handler that writes OBF and then clears its latch needs that.
             for (address, shift) in words(address & !7, lanes(request)) {

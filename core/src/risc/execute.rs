@@ -83,14 +83,10 @@ fn perform<H: Host, const OP: usize>(
         }
         // The operand is read as the instruction runs, so a program may patch it without any new decoding.
         Form::Immediate => {
-            let (low, fetched) = memory::fetch(host, instruction.address + 2, *now)?;
-            let (high, fetched) = memory::fetch(host, instruction.address + 4, fetched)?;
-            let core = &mut host.risc().core;
-            if fetched > *now {
-                *now = core.late.settle(&mut core.registers, instruction.awaits, fetched);
-            }
+            let value;
+            (value, *now) = memory::operand(host, instruction, *now)?;
             if instruction.source != LOST {
-                core.registers[target] = u32::from(high) << 16 | u32::from(low);
+                host.risc().core.registers[target] = value;
             }
         }
         Form::Jump | Form::Relative => {

@@ -219,6 +219,26 @@ pub fn fetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<(u16, Tic
     }
 }
 
+/// The two words after a MOVEI, of which the first is the low one.
+#[inline(always)]
+pub fn operand<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<(u32, Tick)> {
+    let offset = (movei.address + 2).wrapping_sub(H::UNIT.ram()) as usize;
+    let local =
+        host.risc().ram.bytes()[..H::UNIT.ram_size() as usize].get(offset..).and_then(<[u8]>::first_chunk);
+    match local {
+        Some(&bytes) => Some((u32::from_be_bytes(bytes).rotate_left(16), now)),
+        None => operand_far(host, movei, now),
+    }
+}
+
+#[inline(never)]
+fn operand_far<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<(u32, Tick)> {
+    let (low, now) = fetch(host, movei.address + 2, now)?;
+    let (high, now) = fetch(host, movei.address + 4, now)?;
+    let core = &mut host.risc().core;
+    Some((u32::from(high) << 16 | u32::from(low), core.late.settle(&mut core.registers, movei.awaits, now)))
+}
+
 /// The queue is always a long ahead. So a load or store in main RAM's code waits for the gateway, but then finds
 /// the bus already granted.
 #[inline(never)]

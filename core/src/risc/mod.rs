@@ -192,7 +192,7 @@ impl Risc {
             fetched: None,
             control: Control::default(),
             ram: LocalRam::new(),
-            slack: Slack::new(),
+            slack: Slack::new(unit),
         }
     }
 

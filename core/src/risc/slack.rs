@@ -17,7 +17,6 @@ use crate::clock::Tick;
 const WINDOW: usize = 16;
 /// Less than a jump takes, so that no loop can make time stand still.
 const MOST_SLACK: i8 = 3;
-const REMEMBERED: usize = 1024;
 
 /// What becomes of the instructions after a load or store.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,20 +29,19 @@ struct Outlook {
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    /// The code that it follows from, of which `length` bytes count.
-    code: [u8; 2 * WINDOW],
-    length: u8,
-    crowded: bool,
+    /// The code that it follows from, and the bits of that which count. None do until it is first worked out.
+    code: [u128; 2],
+    relevant: [u128; 2],
     /// If it ran at once, and if it waited.
     outlooks: [Outlook; 2],
 }
 
-/// Remembers outlooks by address, and checks the code each time. Not part of a state.
+/// Remembers two outlooks for each word, crowded and not, and checks the code each time. Not part of a state.
 pub struct Slack(Box<[Entry]>);
 
 impl Slack {
-    pub fn new() -> Self {
-        Self(vec![Entry::default(); REMEMBERED].into())
+    pub fn new(unit: Unit) -> Self {
+        Self(vec![Entry::default(); unit.ram_size() as usize].into())
     }
 
     /// The time from which to count the instructions after a load or store that ran at `now`. `landings` are the
@@ -61,9 +59,10 @@ impl Slack {
         // In code from elsewhere, the fetches hide every stall.
         let Some(offset) = unit.ram_offset(access.address.wrapping_sub(2)) else { return now };
         let Some(code) = ram.bytes()[offset..].first_chunk() else { return now };
-        let (entry, crowded) = (&mut self.0[offset / 2 % REMEMBERED], access.target & CROWDED != 0);
-        let length = usize::from(entry.length);
-        if length == 0 || entry.crowded != crowded || entry.code[..length] != code[..length] {
+        let crowded = access.target & CROWDED != 0;
+        let entry = &mut self.0[offset + usize::from(crowded)];
+        let differs = |half: usize| (halves(code)[half] ^ entry.code[half]) & entry.relevant[half];
+        if entry.relevant[0] == 0 || differs(0) | differs(1) != 0 {
             *entry = Entry::new(unit, code, crowded);
         }
         let Outlook { slack, busy_ports } = entry.outlooks[usize::from(waited)];
@@ -104,8 +103,19 @@ impl Entry {
                 run(if loads { actual.without_loaded() } else { actual }, access, following);
             Outlook { slack: (planned_stalls - stalls).clamp(-MOST_SLACK, MOST_SLACK), busy_ports }
         });
-        Self { code: *code, length: 2 * (2 + following.len() as u8), crowded, outlooks }
+        let mut relevant = [0; 2 * WINDOW];
+        relevant[..2 * (2 + following.len())].fill(0xFF);
+        if !crowded {
+            // Only whether the word before is a jump matters, and it is often a MOVEI's operand that is patched.
+            relevant[..2].copy_from_slice(&[0xF8, 0]);
+        }
+        Self { code: halves(code), relevant: halves(&relevant), outlooks }
     }
+}
+
+#[inline(always)]
+fn halves(bytes: &[u8; 2 * WINDOW]) -> [u128; 2] {
+    [0, 1].map(|half| u128::from_ne_bytes(bytes.as_chunks().0[half]))
 }
 
 /// The stalls of the instructions that follow `access`, and [`Outlook::busy_ports`].
