@@ -118,20 +118,22 @@ pub struct RiscView<'a, H, const UNIT: usize> {
 impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
     const WHO: Processor = Processor::ALL[UNIT];
 
-    /// The request as of when nothing that outranks it keeps the bus, unless that is beyond this slice.
+    /// The request as of when nothing that outranks it keeps the bus, unless that is beyond this slice. DMAEN
+    /// raises loads and stores above those masters, but not fetches of code (GATEWAY.NET).
     #[inline(always)]
-    fn queue(&mut self, request: Request) -> Option<Request> {
+    fn queue(&mut self, request: Request, is_code: bool) -> Option<Request> {
         let system = &*self.run.system;
-        match system.admits(Self::UNIT) {
-            true if system.blitter.high_priority() => self.queue_behind_blit(request),
-            admitted => admitted.then_some(request),
+        let admitted = system.admits(Self::UNIT);
+        if admitted && !system.blitter.high_priority() || !is_code && self.risc().has_dma_priority() {
+            return Some(request);
         }
+        if admitted { self.queue_behind_blit(request) } else { None }
     }
 
     /// Code in main RAM relies on this: it loads an overlay with BUSHI set, and jumps to it without waiting.
     #[inline(never)]
     fn queue_behind_blit(&mut self, request: Request) -> Option<Request> {
-        if self.risc().has_dma_priority() || request.now < self.run.system.contention.blit_started {
+        if request.now < self.run.system.contention.blit_started {
             return Some(request);
         }
         let drew = self.run.run_blitter(self.run.system.slice.end);
@@ -239,8 +241,8 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     }
 
     #[inline(always)]
-    fn load(&mut self, request: Request) -> Option<(u64, Served)> {
-        let queued = self.queue(request)?;
+    fn load(&mut self, request: Request, is_code: bool) -> Option<(u64, Served)> {
+        let queued = self.queue(request, is_code)?;
         let phrase = if request.address < map::RAM_END {
             self.run.before_ram_read(Self::WHO, request.now, request.address);
             self.meet_blitter(request);
@@ -253,7 +255,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
 
     #[inline(always)]
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served> {
-        let queued = self.queue(request)?;
+        let queued = self.queue(request, false)?;
         let Request { now, address, .. } = request;
         let served = self.run.system.serve(Self::UNIT, queued, true);
         if address < map::RAM_END {

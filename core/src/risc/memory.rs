@@ -99,7 +99,7 @@ fn load_far<H: Host>(
     }
     // On the chip an unaligned load returns some bytes that were left on the bus. Rounding down is a guess.
     request.address &= !(request.bytes - 1);
-    let (phrase, served) = host.load(request)?;
+    let (phrase, served) = host.load(request, false)?;
     let value = (phrase << (8 * (request.address & 7)) >> (64 - 8 * request.bytes)) as u32;
     let Risc { core, ram, slack, .. } = host.risc();
     // Every load from outside changes the high long (Tom bug 16).
@@ -266,7 +266,7 @@ fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<
 }
 
 fn prefetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<u32> {
-    let (phrase, served) = host.load(Request { now, address, bytes: 4 })?;
+    let (phrase, served) = host.load(Request { now, address, bytes: 4 }, true)?;
     let late = &mut host.risc().core.late;
     late.occupy_gateway(served);
     late.code_ready = served.data_ready;

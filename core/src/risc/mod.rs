@@ -93,7 +93,7 @@ pub(crate) trait Host {
 
     /// Reads the phrase that holds the request's bytes; the rest of it may be anything. `None` when the
     /// processor is kept off the bus.
-    fn load(&mut self, request: Request) -> Option<(u64, Served)>;
+    fn load(&mut self, request: Request, is_code: bool) -> Option<(u64, Served)>;
     /// Writes the request's bytes from their places in `phrase`.
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served>;
 

@@ -244,12 +244,10 @@ impl System {
         end
     }
 
-    /// Whether a RISC can have the bus at all.
+    /// Whether a RISC can have the bus without DMA priority.
     #[inline(always)]
     pub fn admits(&self, unit: Unit) -> bool {
-        unit == Unit::Dsp
-            || !self.board.interrupts.cpu_has_priority()
-            || self.board.riscs[unit as usize].has_dma_priority()
+        unit == Unit::Dsp || !self.board.interrupts.cpu_has_priority()
     }
 
     /// Times a RISC's request, and charges it to the blitter and the 68000.
