@@ -67,6 +67,7 @@ IMASK_BIT       equ 3
 ENABLE_BIT      equ 4                   ; plus the interrupt's number
 CLEAR_BIT       equ 9                   ; likewise
 REGPAGE         equ 1<<14
+DMAEN           equ 1<<15
 RISC_MTXC       equ $04
 MATCOL          equ 1<<4
 RISC_MTXA       equ $08
@@ -78,6 +79,8 @@ RISCGO_BIT      equ 0
 RISCGO          equ 1<<RISCGO_BIT
 CPUINT          equ 1<<1
 FORCEINT0       equ 1<<2
+SINGLE_STEP     equ 1<<3
+SINGLE_GO       equ 1<<4
 LATCH_BIT       equ 6                   ; plus the interrupt's number
 RISC_DIVIDE     equ $1C                 ; written: the divider's control; read: the remainder
 DIV_OFFSET      equ 1<<0

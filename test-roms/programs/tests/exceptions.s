@@ -119,7 +119,21 @@ address_errors:
         expect.b frame+8,#SR_USER>>8
         provoke ADDRESS_ERROR,SR_MASKED,LONG_FRAME,jmp (a2)
         expect.l frame+2,a2
+
+        move.l  #.resume,ADDRESS_ERROR*4.w              ; Less eight bytes, it is a frame that RTE takes.
+        move.l  sp,a4
+        moveq   #0,d2
+        move.w  (a2),d1
+        nop
+        nop
+        expect.l d2,#1
+        move.l  sp,a0
+        expect.l a0,a4
+        move.l  #unexpected_exception,ADDRESS_ERROR*4.w
         rts
+.resume: addq.l #LONG_FRAME-SHORT_FRAME,sp
+        addq.l  #1,d2
+        rte
 
 tom_interrupts:
         move.w  #9,PIT0

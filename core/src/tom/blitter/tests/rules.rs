@@ -33,6 +33,22 @@ fn pixel_mode_takes_the_low_end_of_the_pattern_and_no_step_after_the_last_row() 
 }
 
 #[test]
+fn pixel_mode_takes_the_low_end_of_the_z_register_too() {
+    let mut rig = word_rig(BY_PIXELS | WITH_Z);
+    rig.set_phrase(B_SRCZ1, 0x000A_000B_000C_000D);
+    rig.blit(3, 1, PATDSEL | DSTWRZ);
+    assert_eq!(rig.words(TARGET + 8), [0xD, 0xD, 0xD, 0]);
+}
+
+#[test]
+fn both_bases_ignore_their_low_three_bits() {
+    let mut rig = word_rig(BY_PIXELS);
+    rig.set(&[(A1_BASE, TARGET | 4), (A2_BASE, SOURCE | 6)]);
+    rig.blit(2, 1, COPY);
+    assert_eq!(rig.words(TARGET), [1, 2, 0, 0]);
+}
+
+#[test]
 fn a_width_of_zero_is_one_pixel_and_nogo_starts_nothing() {
     let mut rig = word_rig(BY_PIXELS);
     rig.blit(8, 1, PATDSEL | NOGO);
@@ -140,6 +156,30 @@ fn transparency_is_decided_before_shading_and_a_match_after_it_writes_dstd() {
 }
 
 #[test]
+fn srcshade_adds_the_intensity_step_only_with_gourz() {
+    let shaded = |extra: u64| {
+        let mut rig = word_rig(BY_PIXELS);
+        rig.set(&[(B_IINC, 0x10 << 16)]);
+        rig.blit(2, 1, COPY | SRCSHADE | extra);
+        rig.words(TARGET)
+    };
+    assert_eq!([shaded(GOURZ), shaded(0)], [[0x11, 0x12], [1, 2]]);
+}
+
+#[test]
+fn an_unaligned_source_shifts_z_that_it_did_not_supply() {
+    let depths = |source_x: u32| {
+        let mut rig = word_rig(BY_PHRASES | WITH_Z);
+        rig.set(&[(A2_PIXEL, source_x)]);
+        rig.set_phrase(B_SRCZ1, 0x000A_000B_000C_000D);
+        rig.set_phrase(B_SRCZ2, each(0xF));
+        rig.blit(4, 1, COPY | DSTWRZ);
+        rig.words(TARGET + 8)
+    };
+    assert_eq!([depths(0), depths(3)], [[0xA, 0xB, 0xC, 0xD], [0xF, 0xA, 0xB, 0xC]]);
+}
+
+#[test]
 fn clipping_comes_a_pixel_early_after_a_read() {
     let drawn = |command: u64| {
         let mut rig = word_rig(BY_PIXELS);
@@ -157,6 +197,26 @@ fn the_clip_width_cuts_its_phrase_even_when_clipping_is_off() {
     rig.set(&[(A1_CLIP, 2)]);
     rig.blit(6, 1, COPY);
     assert_eq!(rig.words(TARGET), [1, 2, 0, 0, 5, 6]);
+}
+
+#[test]
+fn a1s_clip_width_cuts_a2s_phrase_when_that_is_the_target() {
+    let mut rig = word_rig(BY_PHRASES);
+    rig.set(&[(A1_BASE, SOURCE), (A2_BASE, TARGET), (A1_CLIP, 2)]);
+    rig.blit(6, 1, COPY | DSTA2);
+    assert_eq!(rig.words(TARGET), [1, 2, 0, 0, 5, 6]);
+}
+
+#[test]
+fn the_last_pixel_before_the_clip_window_is_drawn_after_a_read() {
+    let drawn = |command: u64| {
+        let mut rig = word_rig(BY_PIXELS);
+        rig.set(&[(A1_CLIP, pair(8, 2)), (A1_PIXEL, pair(0, 3)), (A1_INC, pair(0, -1))]);
+        rig.set(&[(A1_FLAGS, BY_INCREMENT | WIDTH_16 | WORDS << 3)]);
+        rig.blit(3, 1, command | CLIP_A1);
+        [3, 2, 1].map(|y| rig.words::<1>(TARGET + 32 * y)[0])
+    };
+    assert_eq!([drawn(PATDSEL), drawn(COPY)], [[0, 0, 0x4444], [0, 2, 3]]);
 }
 
 #[test]

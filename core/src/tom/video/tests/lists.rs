@@ -148,6 +148,14 @@ fn a_gpu_object_interrupts_when_it_is_reached_and_waits_for_obf() {
 }
 
 #[test]
+fn a_gpu_object_fires_whatever_its_ypos() {
+    for ypos in [0, 300, 0x7FE] {
+        let mut rig = Rig::with_list(&[GPU_OBJECT | ypos << 3, STOP]);
+        assert!(rig.until(|signals| signals.gpu_interrupt || signals.list_ended).gpu_interrupt, "{ypos}");
+    }
+}
+
+#[test]
 fn no_interrupt_can_be_felt_before_its_object_is_reached() {
     let mut rig = Rig::with_list(&[GPU_OBJECT, GPU_OBJECT, STOP]);
     rig.until(|signals| signals.gpu_interrupt);
