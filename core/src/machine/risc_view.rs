@@ -173,17 +173,22 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
         }
     }
 
+    /// A chip is read when the request gets the bus, so a counter shows how long that took.
     #[inline(never)]
-    fn load_elsewhere(&mut self, request: Request) -> u64 {
+    fn load_elsewhere(&mut self, request: Request) -> (u64, Served) {
         let (phrase, lanes) = (request.address & !7, lanes(request));
-        match request.address {
-            map::CART..map::CART_END => self.run.system.board.read_phrase(request.now, phrase, lanes),
-            _ => words(phrase, lanes)
-                .map(|(address, shift)| {
-                    u64::from(self.run.read_device(Self::WHO, request.now, address)) << shift
-                })
-                .sum(),
+        let served = self.run.system.serve(Self::UNIT, request, false);
+        let arrival = served.gateway_free;
+        if (map::CART..map::CART_END).contains(&request.address) {
+            return (self.run.system.board.read_phrase(arrival, phrase, lanes), served);
         }
+        let value = words(phrase, lanes)
+            .map(|(address, shift)| u64::from(self.run.read_device(Self::WHO, arrival, address)) << shift)
+            .sum();
+        // So the read may come after the end of its lap.
+        let steady_until = &mut self.run.system.laps[UNIT].steady_until;
+        *steady_until = steady_until.saturating_sub(arrival - request.now);
+        (value, served)
     }
 }
 
@@ -243,13 +248,12 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     #[inline(always)]
     fn load(&mut self, request: Request, is_code: bool) -> Option<(u64, Served)> {
         let queued = self.queue(request, is_code)?;
-        let phrase = if request.address < map::RAM_END {
-            self.run.before_ram_read(Self::WHO, request.now, request.address);
-            self.meet_blitter(request);
-            ram_phrase(&self.run.system.board.ram, request.address)
-        } else {
-            self.load_elsewhere(request)
-        };
+        if request.address >= map::RAM_END {
+            return Some(self.load_elsewhere(queued));
+        }
+        self.run.before_ram_read(Self::WHO, request.now, request.address);
+        self.meet_blitter(request);
+        let phrase = ram_phrase(&self.run.system.board.ram, request.address);
         Some((phrase, self.run.system.serve(Self::UNIT, queued, false)))
     }
 
