@@ -17,6 +17,7 @@ macro_rules! sources {
 /// The files that programs include.
 const INCLUDES: &[(&str, &str)] = sources![
     "lib/cases.s",
+    "lib/console.s",
     "lib/jaguar.inc",
     "lib/pad.s",
     "lib/risc.inc",
@@ -64,6 +65,8 @@ pub const PROGRAMS: &[Program] = &[
     program!("eeprom_512", "tests/eeprom_512.s"),
     program!("eeprom_2048", "tests/eeprom_2048.s"),
     program!("mailboxes", "tests/mailboxes.s"),
+    program!("console_bus", "tests/console_bus.s"),
+    program!("console_gpu", "tests/console_gpu.s"),
     DEMO,
 ];
 

@@ -1,6 +1,7 @@
 ; The Jaguar's registers and their bits, under the names that its programmers know.
 
 RAM_END         equ $200000
+ROW_BYTES       equ 2048                ; of DRAM
 CARTRIDGE       equ $800000
 TOM_VECTOR      equ $100                ; Tom answers every interrupt with vector 64
 TOM_LEVEL       equ 2
@@ -168,6 +169,7 @@ PIXEL32         equ 5<<3
 ZOFFS1          equ 1<<6
 WID8            equ %001100<<9
 WID192          equ %011110<<9
+WID320          equ %100001<<9
 BLITMASK        equ 1<<15
 XADDPIX         equ 1<<16
 XADDINC         equ 3<<16

@@ -22,3 +22,12 @@
         nop
         nop
         .endm
+
+; Writes one of the chip's registers, and gives the write time to act. It uses r26 and r27.
+        .macro  poke address,value
+        movei   #\address,r26
+        movei   #\value,r27
+        store   r27,(r26)
+        nop
+        nop
+        .endm

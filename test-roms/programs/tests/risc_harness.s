@@ -45,15 +45,6 @@ main_data:      ds.l 8
         expect.l \number*4+registers_after,#\value
         .endm
 
-; Writes one of the chip's registers, and gives the write time to act.
-        .macro  poke address,value
-        movei   #\address,r26
-        movei   #\value,r27
-        store   r27,(r26)
-        nop
-        nop
-        .endm
-
 load_harness:
         set_stopwatch 2
         copy    .image,LOCAL,harness_end-LOCAL
