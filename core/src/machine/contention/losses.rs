@@ -17,6 +17,9 @@ const MOST_CARRIED: Tick = 32;
 const GRANT_LEAD: Tick = 2;
 /// What the closed row adds to a spell, less what is done meanwhile, in the traces of mixed code in main RAM.
 const USUAL_EXTRA: Tick = 2;
+/// A lap of multiplications and divisions can outlast a few slices, and may change only its counter. So a 68000
+/// is taken to be waiting only after this many turns in which its registers have shown nothing new.
+const QUIET_TURNS: u8 = 4;
 
 /// How often the RISCs took the bus from the 68000, and for how long in all.
 #[derive(Clone, Copy, Default)]
@@ -51,14 +54,15 @@ pub struct Losses {
     /// The ticks that it has lost, and not yet been charged.
     debt: Tick,
     pub spells: Spells,
-    is_working: bool,
+    /// The turns left until it seems to be waiting.
+    working_for: u8,
     /// The last two different sums of its registers. A loop that waits seldom shows more.
     sums: [u32; 2],
     /// Empty between turns, and so not part of a state.
     spread: Spread,
 }
 
-fields!(Losses { debt, spells, is_working, sums } then |losses| {
+fields!(Losses { debt, spells, working_for, sums } then |losses| {
     losses.debt.max(losses.spells.count).max(losses.spells.ticks) <= LONGEST_WAIT
 });
 
@@ -79,13 +83,20 @@ impl Losses {
     pub fn begin_turn(&mut self, clock: Tick, end: Tick) -> Tick {
         let (clock, Spells { count, ticks }) = (clock + self.debt, self.spells);
         self.forgive();
-        if count == 0 || !self.is_working {
+        if count == 0 || self.working_for == 0 {
             return clock + ticks + count * USUAL_EXTRA;
         }
         let (clock, spacing) = (clock + ticks % count, end.saturating_sub(clock) / count);
         let next = clock.saturating_sub(GRANT_LEAD);
         self.spread = Spread { left: count, length: ticks / count, spacing, next, bus_free: clock };
         clock
+    }
+
+    /// Takes the spells that fell after the turn's last bus cycle, in an instruction that ended at `clock`.
+    /// Returns whether there were any.
+    #[inline]
+    pub fn take_last_spells(&mut self, clock: Tick) -> bool {
+        self.take_due_spells(clock).inspect(|back| self.charge(back - clock)).is_some()
     }
 
     #[inline]
@@ -95,7 +106,10 @@ impl Losses {
         self.spells.add(Spells { count: 1, ticks: length }, carried);
         self.charge((left - carried) * (length + USUAL_EXTRA));
         let sum = registers.iter().fold(0, |sum: u32, &register| sum.wrapping_add(register));
-        self.is_working = has_stored || !self.sums.contains(&sum);
+        self.working_for = match self.sums.contains(&sum) {
+            true => self.working_for.saturating_sub(1).max(has_stored.into()),
+            false => QUIET_TURNS,
+        };
         if sum != self.sums[0] {
             self.sums = [sum, self.sums[0]];
         }
@@ -149,6 +163,29 @@ mod tests {
     #[test]
     fn spells_hide_in_a_long_instruction() {
         assert_eq!([cycles(0, 130, true), cycles(40, 130, true)], [8, 7]);
+    }
+
+    #[test]
+    fn spells_in_a_turns_last_instruction_are_not_carried_to_the_next() {
+        let mut losses = Losses::default();
+        losses.end_turn(&[1; 16], false);
+        losses.spells.add(Spells { count: 1, ticks: 12 }, 4);
+        losses.begin_turn(0, 100);
+        assert!(losses.take_last_spells(140));
+        losses.end_turn(&[2; 16], false);
+        assert_eq!((losses.begin_turn(140, 1000), losses.are_spread()), (140, false));
+    }
+
+    #[test]
+    fn a_68000_is_not_waiting_until_its_registers_have_been_quiet_for_some_turns() {
+        let mut losses = Losses::default();
+        let spread: [_; 6] = std::array::from_fn(|_| {
+            losses.end_turn(&[1; 16], false);
+            losses.spells.add(Spells { count: 1, ticks: 12 }, 1);
+            losses.begin_turn(0, 1000);
+            losses.take_last_spells(1000)
+        });
+        assert_eq!(spread, [true, true, true, true, false, false]);
     }
 
     #[test]

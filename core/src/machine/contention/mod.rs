@@ -100,6 +100,9 @@ impl Contention {
     pub fn follow_cpu(&mut self, cpu: &M68k, has_stored: bool) {
         self.cpu_is_running = !cpu.is_stopped();
         self.cpu_in_ram = cpu.pc() & map::ADDRESS_MASK < map::RAM_END;
+        if self.cpu_losses.take_last_spells(cpu.clock) {
+            self.open_rows[Processor::Cpu as usize] = MemoryTiming::NO_ROW;
+        }
         self.cpu_losses.end_turn(&cpu.registers, has_stored);
     }
 
