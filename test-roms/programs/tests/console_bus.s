@@ -15,6 +15,7 @@ LEFT            equ 16
 TOP             equ 66                  ; in half lines
 LIST_BYTES      equ 72
 FILL_FRAMES     equ 16
+LOOP_FRAMES     equ 4                   ; The probe takes the mean of 16.
 SOUND_DIVIDER   equ 25                  ; 266 interrupts a frame
 LOADS           equ 8
 
@@ -58,8 +59,8 @@ main:   copy    timed_image,timed_code,timed_end-timed_code
         move.w  #SR_UNMASKED,sr
 
 ; The probe's fill "under two bitmaps" starts at the video interrupt and is over before the picture begins. Its
-; copy starts at no set time, and is slow enough to have fallen within the picture. So is its other fill, which is
-; left out: with one bitmap Onca and the netlist Verilog both take 6% less than the console's 6,565.
+; copy starts at no set time, and is slow enough to have fallen within the picture. Its other fill is left out,
+; because its 6,565 does not say where the beam was (docs/accuracy.md).
 blits:  jsr     await_frame
         jsr     time_fill
         expect_console d7,5591          ; blit fill, 2-bitmap OP load
@@ -176,16 +177,23 @@ next_frame:
         movem.l (sp)+,d0/a0-a1
         rte
 
-; Also counts in d7 the laps of its loop, which takes 44 clocks without wait states. So does the probe's: an
+; Also adds to d7 the laps of its loop, which takes 44 clocks without wait states. So does the probe's: an
 ; emulator that has none gives it 5,028 a frame.
 await_frame:
-count_loops:
-        moveq   #0,d7
         move.l  frames,d1
 .lap:   addq.l  #1,d7
         move.l  frames,d0
         cmp.l   d1,d0
         beq     .lap
+        rts
+
+count_loops:
+        moveq   #0,d7
+        moveq   #LOOP_FRAMES-1,d3
+.frame: bsr     await_frame
+        dbra    d3,.frame
+        divu    #LOOP_FRAMES,d7
+        ext.l   d7
         rts
 
 count_fills:
