@@ -20,6 +20,14 @@ fn the_counters_follow_the_clock() {
 }
 
 #[test]
+fn the_horizontal_period_has_only_ten_bits() {
+    let mut rig = Rig::new(Region::Ntsc);
+    rig.write(HP, 0x400 | 799);
+    rig.now = 800 + 10;
+    assert_eq!((rig.read(HC), rig.read(VC)), (SECOND_HALF | 10, 1));
+}
+
+#[test]
 fn a_usual_frame_has_the_regions_length_and_one_event_a_line() {
     for region in [Region::Ntsc, Region::Pal] {
         let mut rig = Rig::new(region);
