@@ -19,6 +19,7 @@ mod tom;
 
 mod buttons;
 
+pub use boot::BootRom;
 pub use buttons::Buttons;
 pub use clock::{Region, Tick};
 pub use content::Content;

@@ -12,10 +12,19 @@ pub enum Engine {
     Reference,
 }
 
+/// The two revisions of the console, by the letter that starts their serial numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    K,
+    M,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub region: Region,
     pub engine: Engine,
+    /// Whose boot ROM the user wants, if not ours. The host finds it with [`crate::io::boot_rom::find`].
+    pub boot_rom: Option<Model>,
 }
 
 /// One option, as a host shows it.
@@ -53,6 +62,18 @@ pub const DEFINITIONS: &[Definition] = &[
             Choice { value: "reference", label: "Reference", apply: |o| o.engine = Engine::Reference },
         ],
     },
+    Definition {
+        key: "onca_boot_rom",
+        label: "Boot ROM",
+        help: "The built-in boot starts games at once, and needs no file. Your own image of Atari's boot ROM, \
+               in the system folder under any name, shows the logo first. A change takes effect at the next \
+               reset.",
+        choices: &[
+            Choice { value: "builtin", label: "Built-in", apply: |o| o.boot_rom = None },
+            Choice { value: "k", label: "Atari's, model K", apply: |o| o.boot_rom = Some(Model::K) },
+            Choice { value: "m", label: "Atari's, model M", apply: |o| o.boot_rom = Some(Model::M) },
+        ],
+    },
 ];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -85,7 +106,8 @@ mod tests {
 
     #[test]
     fn first_choices_are_the_defaults() {
-        let mut options = Options { region: Region::Pal, engine: Engine::Reference };
+        let mut options =
+            Options { region: Region::Pal, engine: Engine::Reference, boot_rom: Some(Model::M) };
         for definition in DEFINITIONS {
             options.set(definition.key, definition.choices[0].value).unwrap();
         }

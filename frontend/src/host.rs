@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use onca_core::io::boot_rom;
+use onca_core::{BootRom, Jaguar};
 
 use crate::emu::{Emulator, Runner, Wedged};
 use crate::game::Game;
@@ -62,8 +64,9 @@ impl Host {
         let path = self.folder.save(&key);
         let saved = if self.keeps_saves { store::read(&path) } else { Ok(None) };
         let (options, shown_path) = (self.settings.options(), path.display().to_string());
+        let boot_rom = self.boot_rom();
         let (restored, eeprom) = self.emulator.call(move |runner| {
-            let eeprom = runner.load(game.content, options).save_ram_mut();
+            let eeprom = runner.load(game.content, options, boot_rom).save_ram_mut();
             let restored = saved.and_then(|saved| {
                 restore(eeprom, &saved.unwrap_or_default())
                     .with_context(|| format!("cannot use {shown_path}"))
@@ -83,6 +86,12 @@ impl Host {
             autosave: None,
         });
         Ok(())
+    }
+
+    /// Switches the console off and on. The user may have put a boot ROM in its folder since the game was opened.
+    pub fn reset(&mut self) -> Result<()> {
+        self.send_boot_rom();
+        self.emulator.call(|runner| runner.jaguar().map(Jaguar::reset))?
     }
 
     /// Stops the game, and returns once its save and everything else is on the disk.
@@ -133,8 +142,12 @@ impl Host {
 
     /// Changes a setting from the next frame on, and saves it.
     pub fn change(&mut self, setting: Setting) {
+        let model = self.settings.options().boot_rom;
         self.settings.config.apply(setting);
         self.send_settings();
+        if self.settings.options().boot_rom != model {
+            self.send_boot_rom();
+        }
         let path = self.folder.config();
         self.disk.run(move |_| Config::update(&path, setting).context("the setting was not saved"));
     }
@@ -146,6 +159,21 @@ impl Host {
         }
         self.notices.error(error);
         Ok(())
+    }
+
+    /// The boot ROM that the user chose, or else a notice and the built-in one.
+    fn boot_rom(&self) -> BootRom {
+        let found = boot_rom::find(Some(&self.folder.system()), self.settings.options().boot_rom);
+        found.map_err(|error| self.notices.error(error.into())).unwrap_or_default()
+    }
+
+    fn send_boot_rom(&mut self) {
+        let boot_rom = self.boot_rom();
+        self.emulator.send(move |runner| {
+            if let Ok(jaguar) = runner.jaguar() {
+                jaguar.set_boot_rom(boot_rom);
+            }
+        });
     }
 
     fn send_settings(&mut self) {

@@ -119,7 +119,7 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
         }
         let options = options::read(&frontend);
         frontend.info(format_args!("Starting at ${:06X} with {options:?}", content.entry));
-        slot::replace(Some(Game::new(content, options)));
+        slot::replace(Some(Game::new(content, options, game::read_boot_rom(&frontend, options))));
         input::declare(&frontend);
         if let Some(ram) = memory(RETRO_MEMORY_SYSTEM_RAM) {
             // SAFETY: the machine's RAM never moves.
@@ -148,9 +148,11 @@ pub extern "C" fn retro_unload_game() {
 pub extern "C" fn retro_reset() {
     guard(|| {
         // A user who picks a region and restarts does both in the menu, with no frame in between.
-        let options = options::read(&Frontend::get());
+        let frontend = Frontend::get();
+        let options = options::read(&frontend);
+        let boot_rom = game::read_boot_rom(&frontend, options);
         slot::running(|game| {
-            game.jaguar.set_options(options);
+            game.configure(options, boot_rom);
             game.jaguar.reset();
         });
     })
@@ -161,7 +163,8 @@ pub extern "C" fn retro_run() {
     guard(|| {
         let frontend = Frontend::get();
         if let Some(options) = options::changed(&frontend) {
-            slot::running(|game| game.jaguar.set_options(options));
+            let boot_rom = game::read_boot_rom(&frontend, options);
+            slot::running(|game| game.configure(options, boot_rom));
         }
         let pads = input::read(&frontend);
         match slot::running(|game| game.run_frame(pads)) {

@@ -1,16 +1,17 @@
 //! A loaded game: the console, and what the core keeps beside it.
 
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_uint};
+use std::ffi::{CStr, c_char, c_uint};
 use std::path::PathBuf;
 use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::cheats::Cheat;
-use onca_core::io::content;
-use onca_core::{Buttons, Content, Jaguar, Options};
+use onca_core::io::{boot_rom, content};
+use onca_core::{BootRom, Buttons, Content, Jaguar, Options};
 
 use crate::av::{Format, Frame};
+use crate::frontend::Frontend;
 use crate::input::PORTS;
 
 pub struct Game {
@@ -22,9 +23,14 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(content: Content, options: Options) -> Self {
-        let jaguar = Jaguar::new(content, options);
+    pub fn new(content: Content, options: Options, boot_rom: BootRom) -> Self {
+        let jaguar = Jaguar::with_boot_rom(content, options, boot_rom);
         Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), jaguar }
+    }
+
+    pub fn configure(&mut self, options: Options, boot_rom: BootRom) {
+        self.jaguar.set_options(options);
+        self.jaguar.set_boot_rom(boot_rom);
     }
 
     pub fn run_frame(&mut self, pads: [Buttons; PORTS]) -> Frame {
@@ -67,6 +73,17 @@ pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Content, St
         Some(name) => format!("Cannot load {}: {error}", name.display()),
         None => format!("Cannot load the game: {error}"),
     })
+}
+
+/// The boot ROM that the user chose, or else a message and the built-in one.
+pub fn read_boot_rom(frontend: &Frontend, options: Options) -> BootRom {
+    // SAFETY: the command fills in a pointer.
+    let folder = unsafe { frontend.ask(RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY, ptr::null::<c_char>()) };
+    // SAFETY: a pointer that is not null is a C string.
+    let folder = folder.filter(|text| !text.is_null()).map(|text| path_of(unsafe { CStr::from_ptr(text) }));
+    boot_rom::find(folder.as_deref(), options.boot_rom)
+        .inspect_err(|error| frontend.error(error))
+        .unwrap_or_default()
 }
 
 /// A Unix path is any bytes.

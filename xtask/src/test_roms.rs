@@ -11,10 +11,10 @@ use onca_test_roms::{PROGRAMS, Program};
 use crate::command;
 
 const COLUMNS: [(&str, Options); 4] = [
-    ("NTSC", Options { region: Region::Ntsc, engine: Engine::Interpreter }),
-    ("NTSC reference", Options { region: Region::Ntsc, engine: Engine::Reference }),
-    ("PAL", Options { region: Region::Pal, engine: Engine::Interpreter }),
-    ("PAL reference", Options { region: Region::Pal, engine: Engine::Reference }),
+    ("NTSC", Options { region: Region::Ntsc, engine: Engine::Interpreter, boot_rom: None }),
+    ("NTSC reference", Options { region: Region::Ntsc, engine: Engine::Reference, boot_rom: None }),
+    ("PAL", Options { region: Region::Pal, engine: Engine::Interpreter, boot_rom: None }),
+    ("PAL reference", Options { region: Region::Pal, engine: Engine::Reference, boot_rom: None }),
 ];
 
 pub fn run(names: &[String]) -> Result<()> {

@@ -1,12 +1,13 @@
 //! Our stand-in for the boot ROM: it leaves the machine as Atari's does when it jumps to a cartridge, with no
 //! logo and no check of the boot block. A development kit starts from the same state, and uploads a program.
 
+mod image;
 mod registers;
 mod rom;
 #[cfg(test)]
 mod tests;
 
-pub use rom::rom_word;
+pub use image::BootRom;
 
 use crate::Region;
 use crate::bus::map::{CART, GPU_RAM, RAM_SIZE};

@@ -2,10 +2,9 @@
 //!
 //! On a console only the interrupt vector is set, to the logo's handler, and the rest are power-on noise.
 
+use super::BootRom;
 use crate::bus::map::BOOT_ROM;
-
-/// The 128 KB chip repeats across its window.
-const ADDRESS_LINES: u32 = 0x1_FFFF;
+use crate::cart::ERASED;
 
 const BUS_ERROR: u8 = 2;
 const ADDRESS_ERROR: u8 = 3;
@@ -27,9 +26,10 @@ const WORDS: [u16; 16] = [
     0x4E73,                         // other:        rte
 ];
 
-/// The word at an address from $E00000 to $EFFFFF.
-pub fn rom_word(address: u32) -> u16 {
-    WORDS.get((address & ADDRESS_LINES) as usize / 2).copied().unwrap_or(u16::MAX)
+pub fn image() -> Vec<u8> {
+    let mut image = WORDS.map(u16::to_be_bytes).concat();
+    image.resize(BootRom::SIZE, ERASED);
+    image
 }
 
 /// Where an exception vector points until a program sets it.

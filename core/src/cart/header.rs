@@ -9,6 +9,12 @@ const PIECE: usize = 65;
 /// The pieces in the boot block that Atari gave every game.
 const ATARIS_PIECES: u8 = 10;
 
+/// Whether there is anything for a boot ROM to decrypt. Homebrew that was made for a flash cartridge has filler.
+pub fn has_boot_block(rom: &[u8]) -> bool {
+    rom.first_chunk::<{ 1 + PIECE }>()
+        .is_some_and(|[_, piece @ ..]| piece.iter().any(|&byte| byte != piece[0]))
+}
+
 /// Whether the cartridge has a boot block of its own that is shorter than Atari's. The boot ROM runs whatever it
 /// decrypts, and such a block starts the game at once, without the logo.
 pub fn skips_logo(rom: &[u8]) -> bool {

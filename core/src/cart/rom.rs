@@ -1,4 +1,4 @@
-//! The cartridge's ROM, as the bus sees it.
+//! A ROM as the bus sees it: the cartridge's, or the console's own.
 
 use super::ERASED;
 use crate::bus::map::CART;
@@ -21,6 +21,10 @@ impl Rom {
     pub fn word(&self, address: u32) -> u16 {
         let word = self.bytes.as_chunks().0.get(self.offset(address) / 2);
         u16::from_be_bytes(word.copied().unwrap_or([ERASED; 2]))
+    }
+
+    pub fn long(&self, address: u32) -> u32 {
+        u32::from(self.word(address)) << 16 | u32::from(self.word(address + 2))
     }
 
     /// The image from an address to its end. It is empty in the gap before the image repeats.

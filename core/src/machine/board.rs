@@ -1,5 +1,6 @@
 //! The address map: which chip answers where. Nothing here takes time, or runs another chip.
 
+use crate::BootRom;
 use crate::bus::{DmaBus, MemoryTiming, Ram, map};
 use crate::cart::Rom;
 use crate::clock::{NEVER, Region, Tick, Timer};
@@ -105,11 +106,17 @@ impl Port {
     }
 }
 
+/// What a power cycle and a state leave alone.
+pub struct Roms {
+    pub cart: Rom,
+    pub boot: BootRom,
+}
+
 /// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
 pub struct Board {
     pub region: Region,
     pub ram: Box<Ram>,
-    pub rom: Rom,
+    pub roms: Roms,
     pub timing: MemoryTiming,
     pub video: Video,
     pub pit: Timer,
@@ -126,11 +133,11 @@ pub struct Board {
 fields!(Board { timing, video, pit, interrupts, jerry, riscs, ports });
 
 impl Board {
-    pub fn new(ram: Box<Ram>, rom: Rom, region: Region) -> Self {
+    pub fn new(ram: Box<Ram>, roms: Roms, region: Region) -> Self {
         Self {
             region,
             ram,
-            rom,
+            roms,
             timing: MemoryTiming::new(0, 0),
             video: Video::new(region),
             pit: Timer::default(),
@@ -151,8 +158,8 @@ impl Board {
     pub fn read_word(&mut self, now: Tick, address: u32) -> u16 {
         match Place::of(address) {
             Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
-            Place::Cart => self.rom.word(address),
-            Place::BootRom => crate::boot::rom_word(address),
+            Place::Cart => self.roms.cart.word(address),
+            Place::BootRom => self.roms.boot.chip.word(address),
             Place::Tom(MEMCON1) => self.timing.memcon1(),
             Place::Tom(MEMCON2) => self.timing.memcon2(),
             Place::Tom(PIT0) => self.pit.prescaler_count(now),
@@ -277,9 +284,10 @@ pub fn write_ram_phrase(ram: &mut Ram, address: u32, value: u64, lanes: u8) {
     ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / 8] = merged.to_be_bytes();
 }
 
-fn source<'a>(rom: &'a Rom, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
+fn source<'a>(roms: &'a Roms, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
     match Place::of(address) {
-        Place::Cart => rom.bytes_from(address),
+        Place::Cart => roms.cart.bytes_from(address),
+        Place::BootRom => roms.boot.chip.bytes_from(address),
         Place::RiscRam(unit, offset) => {
             &riscs[unit as usize].ram.bytes()[offset + (address & 3) as usize..unit.ram_size() as usize]
         }
@@ -289,10 +297,10 @@ fn source<'a>(rom: &'a Rom, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
 
 /// Main RAM, ROM and local RAM, as a 64-bit master reads them.
 #[inline]
-fn memory_phrase(ram: &Ram, rom: &Rom, riscs: &[Risc; 2], address: u32) -> Option<u64> {
+fn memory_phrase(ram: &Ram, roms: &Roms, riscs: &[Risc; 2], address: u32) -> Option<u64> {
     match address {
         ..map::RAM_END => Some(ram_phrase(ram, address)),
-        _ => source(rom, riscs, address).first_chunk().copied().map(u64::from_be_bytes),
+        _ => source(roms, riscs, address).first_chunk().copied().map(u64::from_be_bytes),
     }
 }
 
@@ -306,12 +314,12 @@ impl DmaBus for Board {
     }
 
     fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
-        (&mut self.ram, source(&self.rom, &self.riscs, address))
+        (&mut self.ram, source(&self.roms, &self.riscs, address))
     }
 
     #[inline]
     fn read_phrase(&mut self, now: Tick, address: u32, lanes: u8) -> u64 {
-        memory_phrase(&self.ram, &self.rom, &self.riscs, address).unwrap_or_else(|| {
+        memory_phrase(&self.ram, &self.roms, &self.riscs, address).unwrap_or_else(|| {
             words(address, lanes)
                 .map(|(address, shift)| u64::from(self.read_word(now, address)) << shift)
                 .sum()
@@ -331,14 +339,14 @@ impl DmaBus for Board {
 pub struct ObjectView<'a> {
     timing: &'a MemoryTiming,
     ram: &'a mut Ram,
-    rom: &'a Rom,
+    roms: &'a Roms,
     riscs: &'a mut [Risc; 2],
 }
 
 impl Board {
     pub fn split_video(&mut self) -> (&mut Video, ObjectView<'_>) {
-        let Self { video, timing, ram, rom, riscs, .. } = self;
-        (video, ObjectView { timing, ram, rom, riscs })
+        let Self { video, timing, ram, roms, riscs, .. } = self;
+        (video, ObjectView { timing, ram, roms, riscs })
     }
 }
 
@@ -352,12 +360,12 @@ impl DmaBus for ObjectView<'_> {
     }
 
     fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
-        (self.ram, source(self.rom, self.riscs, address))
+        (self.ram, source(self.roms, self.riscs, address))
     }
 
     #[inline]
     fn read_phrase(&mut self, _now: Tick, address: u32, _lanes: u8) -> u64 {
-        memory_phrase(self.ram, self.rom, self.riscs, address).unwrap_or(u64::MAX)
+        memory_phrase(self.ram, self.roms, self.riscs, address).unwrap_or(u64::MAX)
     }
 
     #[inline]

@@ -13,11 +13,13 @@ mod saved;
 mod schedule;
 mod sharing;
 
-use crate::cart::Rom;
+use crate::bus::map::CART;
+use crate::cart::{Rom, header};
 use crate::content::Section;
 use crate::debug::Hooks;
 use crate::options::Engine;
-use crate::{Buttons, Content, Options, Picture, Region, Tick, boot};
+use crate::{BootRom, Buttons, Content, Options, Picture, Region, Tick, boot};
+use board::Roms;
 use schedule::{Run, System};
 
 /// How a call to [`Jaguar::run_frame`] ended.
@@ -39,6 +41,8 @@ pub enum Halt {
 pub struct Jaguar {
     system: Box<System>,
     options: Options,
+    /// What the next reset boots from.
+    boot_rom: BootRom,
     sections: Vec<Section>,
     entry: u32,
     /// Tells this content's states from any other's.
@@ -49,10 +53,17 @@ pub struct Jaguar {
 impl Jaguar {
     /// Switches a console on, with `content` started.
     pub fn new(content: Content, options: Options) -> Self {
+        Self::with_boot_rom(content, options, BootRom::default())
+    }
+
+    /// [`Self::new`], with a user's boot ROM. Only a cartridge that it can start goes through it: a program that a
+    /// development kit would upload keeps the built-in boot.
+    pub fn with_boot_rom(content: Content, options: Options, boot_rom: BootRom) -> Self {
         let identity = saved::identity(&content);
         let Content { rom, sections, entry } = content;
-        let system = Box::new(System::new(Rom::new(rom), options.region));
-        let mut jaguar = Self { system, options, sections, entry, identity, halt_at: None };
+        let roms = Roms { cart: Rom::new(rom), boot: boot_rom.clone() };
+        let system = Box::new(System::new(roms, options.region));
+        let mut jaguar = Self { system, options, boot_rom, sections, entry, identity, halt_at: None };
         jaguar.set_options(options);
         jaguar.boot();
         jaguar
@@ -62,6 +73,11 @@ impl Jaguar {
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
         self.system.tuned = options.engine != Engine::Reference;
+    }
+
+    /// Takes effect at the next reset.
+    pub fn set_boot_rom(&mut self, boot_rom: BootRom) {
+        self.boot_rom = boot_rom;
     }
 
     /// Switches the console off and on. Saved games stay.
@@ -74,9 +90,16 @@ impl Jaguar {
 
     fn boot(&mut self) {
         let board = &mut self.system.board;
+        let cart = board.roms.cart.bytes_from(CART);
+        if !self.boot_rom.is_builtin() && self.sections.is_empty() && header::has_boot_block(cart) {
+            board.roms.boot = self.boot_rom.clone();
+            let start = self.boot_rom.start();
+            return self.system.start_cpu(start.entry, start.stack);
+        }
+        board.roms.boot = BootRom::default();
         let mut writes = Vec::new();
         let mut write = |address, value| writes.push((address, value));
-        let start = boot::start(&board.rom, &self.sections, self.entry, board.region, &mut write);
+        let start = boot::start(&board.roms.cart, &self.sections, self.entry, board.region, &mut write);
         writes.into_iter().for_each(|(address, value)| board.write_word(0, address, value));
         self.system.start_cpu(start.entry, start.stack);
     }

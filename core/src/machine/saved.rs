@@ -6,6 +6,7 @@
 //! | 4 | The format's version |
 //! | 8 | The content's identity |
 //! | 8 | XXH3 of all that follows |
+//! | 8 | The boot ROM's identity |
 //! | 1 | The region |
 //! | some 38,000 | The chips, as each lists its [`Field`]s |
 //! | 2 MiB | Main RAM |
@@ -14,14 +15,15 @@ use twox_hash::XxHash3_64;
 
 use super::Jaguar;
 use super::schedule::System;
-use crate::Content;
 use crate::bus::map::RAM_SIZE;
 use crate::clock::{Region, Tick};
 use crate::state::{Field, Reader, StateError, Writer};
+use crate::{BootRom, Content};
 
 const MAGIC: &[u8; 8] = b"ONCASAVE";
 const VERSION: u32 = 1;
 const HEADER_SIZE: usize = 28;
+const BOOT_IDENTITY_SIZE: usize = size_of::<u64>();
 
 pub fn identity(content: &Content) -> u64 {
     let rom = XxHash3_64::oneshot_with_seed(content.entry.into(), &content.rom);
@@ -86,7 +88,7 @@ impl System {
 impl Jaguar {
     /// The same for as long as this content is loaded.
     pub fn state_size(&self) -> usize {
-        HEADER_SIZE + self.system.size() + RAM_SIZE
+        HEADER_SIZE + BOOT_IDENTITY_SIZE + self.system.size() + RAM_SIZE
     }
 
     /// Writes [`Self::state_size`] bytes at the start of `out`.
@@ -94,6 +96,7 @@ impl Jaguar {
         let size = self.state_size();
         let (header, body) = out.get_mut(..size).ok_or(StateError::NoRoom(size))?.split_at_mut(HEADER_SIZE);
         let mut writer = Writer::new(body);
+        self.system.board.roms.boot.identity.save(&mut writer);
         self.system.save(&mut writer);
         writer.put(self.ram());
 
@@ -121,19 +124,33 @@ impl Jaguar {
         }
         let checksum = u64::from_le_bytes(*header.take()?);
         let mut before = vec![0; self.system.size()];
-        let body = header.0.get(..before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
+        let body =
+            header.0.get(..BOOT_IDENTITY_SIZE + before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
         if XxHash3_64::oneshot(body) != checksum {
             return Err(StateError::Damaged);
         }
 
+        let mut body = Reader(body);
+        let boot_rom = self.boot_rom_for(u64::from_le_bytes(*body.take()?))?;
+
         // The checksum catches accidents. A state made by hand can pass it and still hold impossible values.
-        let (chips, ram) = body.split_at(before.len());
+        let (chips, ram) = body.0.split_at(before.len());
         self.system.save(&mut Writer::new(&mut before));
         if let Err(error) = self.system.load(&mut Reader(chips)) {
             self.system.load(&mut Reader(&before))?;
             return Err(error);
         }
         self.ram_mut().copy_from_slice(ram);
+        self.system.board.roms.boot = boot_rom;
         Ok(())
+    }
+
+    /// The program in a state may be running in its boot ROM, or have vectors that lead there.
+    fn boot_rom_for(&self, identity: u64) -> Result<BootRom, StateError> {
+        let at_hand = [&self.system.board.roms.boot, &self.boot_rom];
+        let found = at_hand.into_iter().find(|rom| rom.identity == identity).cloned();
+        found
+            .or_else(|| (identity == BootRom::BUILTIN).then(BootRom::default))
+            .ok_or(StateError::OtherBootRom)
     }
 }

@@ -1,7 +1,7 @@
 //! Who runs when. Time passes in slices, which end at the next event and last at most a half line. In each,
 //! the processors take a turn, the busy ones before those that wait, and nobody is ever rewound.
 
-use super::board::{Board, gpu_source};
+use super::board::{Board, Roms, gpu_source};
 use super::contention::Contention;
 use super::cpu_view::CpuView;
 use super::risc_view::{Pulses, RiscView};
@@ -66,11 +66,11 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(rom: Rom, region: Region) -> Self {
+    pub fn new(roms: Roms, region: Region) -> Self {
         let ram = vec![0; RAM_SIZE].try_into().expect("the length is the array's");
         Self {
             screen: Screen::new(region),
-            board: Board::new(ram, rom, region),
+            board: Board::new(ram, roms, region),
             blitter: Blitter::default(),
             cpu: Some(Box::new(M68k::new(0, 0))),
             slice: Slice { next_timer: NEVER, ..Slice::default() },
@@ -87,9 +87,10 @@ impl System {
 
     /// Makes every chip new. Main RAM and the EEPROM keep their contents, and stay where they are.
     pub fn power_cycle(&mut self, region: Region) {
-        let mut fresh = Self::new(Rom::new(Vec::new()), region);
+        let mut fresh =
+            Self::new(Roms { cart: Rom::new(Vec::new()), boot: self.board.roms.boot.clone() }, region);
         std::mem::swap(&mut fresh.board.ram, &mut self.board.ram);
-        std::mem::swap(&mut fresh.board.rom, &mut self.board.rom);
+        std::mem::swap(&mut fresh.board.roms.cart, &mut self.board.roms.cart);
         fresh.board.jerry.eeprom.bytes_mut().copy_from_slice(self.board.jerry.eeprom.bytes());
         fresh.tuned = self.tuned;
         *self = fresh;

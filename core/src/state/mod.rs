@@ -14,6 +14,10 @@ pub enum StateError {
     Newer(u32),
     #[error("the save state belongs to another game")]
     OtherGame,
+    #[error(
+        "the save state was made with a boot ROM that is not in use; set the Boot ROM option to that one"
+    )]
+    OtherBootRom,
     #[error("the save state is cut short")]
     Truncated,
     #[error("the save state is damaged")]

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use onca_core::Jaguar;
 use onca_core::io::content::EXTENSIONS;
 use sdl3::dialog::{self, DialogError, DialogFileFilter};
 
@@ -31,7 +30,7 @@ impl App {
             Action::Open(path) => self.play(Game::open(path.as_deref())?)?,
             Action::TogglePause => self.set_paused(!self.paused),
             Action::Reset => {
-                self.host.emulator.call(|runner| runner.jaguar().map(Jaguar::reset))??;
+                self.host.reset()?;
                 self.set_paused(false);
             }
             Action::FastForward(on) => {

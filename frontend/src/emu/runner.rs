@@ -4,7 +4,7 @@ use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use onca_core::{Content, Jaguar, Options, Outcome};
+use onca_core::{BootRom, Content, Jaguar, Options, Outcome};
 use triple_buffer::Input;
 
 use super::pads::PadReader;
@@ -86,9 +86,9 @@ impl Runner {
     }
 
     /// Switches a console on. It runs no frame until the command is over.
-    pub fn load(&mut self, content: Content, options: Options) -> &mut Jaguar {
+    pub fn load(&mut self, content: Content, options: Options, boot_rom: BootRom) -> &mut Jaguar {
         self.unload();
-        self.jaguar.insert(Jaguar::new(content, options))
+        self.jaguar.insert(Jaguar::with_boot_rom(content, options, boot_rom))
     }
 
     /// Switches the console off, and returns its EEPROM as the last frame left it.

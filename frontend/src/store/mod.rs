@@ -31,6 +31,11 @@ impl Folder {
         self.0.join("config.json")
     }
 
+    /// Where the user puts boot ROM images.
+    pub fn system(&self) -> PathBuf {
+        self.0.join("system")
+    }
+
     /// `key` is a [`crate::game::Game::key`].
     pub fn save(&self, key: &str) -> PathBuf {
         self.0.join("saves").join(format!("{key}.srm"))

@@ -13,7 +13,7 @@ const DRIVERS: [Driver; 2] = [Driver::Inline, Driver::Threaded];
 
 fn load_demo(emulator: &mut Emulator) {
     let content = demo().content;
-    emulator.call(|runner| _ = runner.load(content, Options::default())).unwrap();
+    emulator.call(|runner| _ = runner.load(content, Options::default(), Default::default())).unwrap();
 }
 
 fn paused_demo(driver: Driver) -> Emulator {

@@ -52,6 +52,17 @@ fn the_demo_gives_the_cores_own_hash_inline_and_threaded() {
 }
 
 #[test]
+fn a_missing_boot_rom_is_named_and_the_game_starts_without_it() {
+    let run = demo_run(tempfile::tempdir().unwrap().path(), &["--option", "onca_boot_rom=m"]);
+    assert_eq!((run.code, run.hashes()), (Some(0), vec![&demo_hash(Region::Ntsc)[..]]));
+    assert!(
+        run.errors.contains("system holds no file of 131072 bytes with CRC32 ae25bdf5"),
+        "{}",
+        run.errors
+    );
+}
+
+#[test]
 fn each_bad_file_is_named_with_its_cause_and_the_others_still_run() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();

@@ -14,6 +14,7 @@ pub struct Record {
     /// Behave as an old frontend: no options v2, no extended messages, no input bitmasks.
     pub old: bool,
     pub variables: Vec<(&'static CStr, &'static CStr)>,
+    pub system_folder: Option<&'static CStr>,
     pub variables_changed: bool,
     pub pads: [u16; 2],
     pub keys: Vec<retro_key>,
@@ -188,6 +189,9 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
                 let variable = &mut *data.cast::<retro_variable>();
                 let found = record.variables.iter().find(|(key, _)| *key == CStr::from_ptr(variable.key));
                 variable.value = found.map_or(ptr::null(), |(_, value)| value.as_ptr());
+            }
+            RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY => {
+                *data.cast() = record.system_folder.map_or(ptr::null(), CStr::as_ptr)
             }
             RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE => *data.cast() = mem::take(&mut record.variables_changed),
             RETRO_ENVIRONMENT_SET_INPUT_DESCRIPTORS => {

@@ -42,6 +42,23 @@ fn an_unknown_choice_is_named_and_keeps_the_default() {
 }
 
 #[test]
+fn a_missing_boot_rom_is_named_and_the_game_starts_without_it() {
+    let builtin = Host::playing(&demo()).state();
+    for (system_folder, cause) in
+        [(None, "no system folder is set"), (Some(c"100%s"), "100%s holds no file of")]
+    {
+        let host = Host::start(Record {
+            variables: vec![(c"onca_boot_rom", c"k")],
+            system_folder,
+            ..Record::default()
+        });
+        assert!(host.load(None, Some(&demo())));
+        assert!(matches!(&host.messages()[..], [message] if message.contains(cause)));
+        assert!(host.state() == builtin);
+    }
+}
+
+#[test]
 fn a_second_load_finds_nothing_left_of_the_first() {
     let demo = demo();
     let host = Host::playing(&demo);

@@ -1,6 +1,7 @@
 //! Names the files that people try by mistake, so that the message can say what to do.
 
 use super::ContentError;
+use crate::io::boot_rom;
 
 const DISC: &str = "a disc image, and Jaguar CD games cannot be played yet";
 
@@ -17,7 +18,11 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"%PDF", "a PDF document"),
     (0, b"\x7FELF", "an ELF file; a Jaguar program has to be linked as COFF, ABS or raw"),
     (0, b"PATCH", "an IPS patch"),
-    (0, b"\0\0\0\0\0\xE0\0\x08", "the console's boot ROM, which no game needs here"),
+    (
+        0,
+        boot_rom::FIRST_BYTES,
+        "the console's boot ROM; to boot from it, put it in the system folder and set the Boot ROM option",
+    ),
     (0, b"MComprHD", DISC),
     (0, b"\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0", DISC),
     (0x8001, b"CD001", "an ISO disc image, a format that cannot hold a Jaguar disc"),
