@@ -37,6 +37,6 @@ impl BootRom {
 
     /// The reset vectors. The chip answers at every address until MEMCON1 is written, so they are its first longs.
     pub(crate) fn start(&self) -> Start {
-        Start { stack: self.chip.long(0), entry: self.chip.long(4) }
+        Start::new(self.chip.long(4), self.chip.long(0))
     }
 }

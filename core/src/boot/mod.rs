@@ -1,9 +1,12 @@
 //! Our stand-in for the boot ROM: it leaves the machine as Atari's does when it jumps to a cartridge, with no
-//! logo and no check of the boot block. A development kit starts from the same state, and uploads a program.
+//! logo and no check of the signature. A development kit starts from the same state, and uploads a program. A
+//! cartridge whose boot block is a program of its own has that run, as on a console.
 
+mod gpu;
 mod image;
 mod registers;
 mod rom;
+mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -11,14 +14,22 @@ pub use image::BootRom;
 
 use crate::Region;
 use crate::bus::map::{CART, GPU_RAM, RAM_SIZE};
-use crate::cart::{Rom, header};
+use crate::cart::{Rom, boot_block, header};
 use crate::content::Section;
 
-/// Where the 68000 starts, in supervisor mode.
+/// What the processors' registers start with. The 68000 is in supervisor mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Start {
     pub entry: u32,
     pub stack: u32,
+    pub status: u16,
+    pub gpu_registers: [u32; 64],
+}
+
+impl Start {
+    fn new(entry: u32, stack: u32) -> Self {
+        Self { entry, stack, status: AFTER_RESET, gpu_registers: [0; 64] }
+    }
 }
 
 /// Atari's boot ROM leaves its stack and its last object list here, in the 16 KB that programs leave alone.
@@ -26,6 +37,10 @@ const STACK: u32 = 0x4000;
 const STOP_OBJECT: u32 = 0x1000;
 /// For a program that is loaded over them, the object goes here and the stack under it.
 const LAST_PHRASE: u32 = RAM_SIZE as u32 - 8;
+
+/// The 68000's status register. The logo lowers the interrupt mask, and leaves it so.
+const AFTER_RESET: u16 = 0x2700;
+const AFTER_LOGO: u16 = 0x2000;
 
 const STOP_OBJECT_TYPE: u32 = 4;
 /// What the GPU leaves at the start of its RAM when a cartridge's signature is good. Some games look.
@@ -47,9 +62,6 @@ pub fn start(
         None => header::USUAL_CONFIGURATION,
     };
     registers::set_up(configuration, stop_object, region, write);
-    if !header::skips_logo(rom.bytes_from(CART)) {
-        registers::start_video(write);
-    }
 
     // On a console the reset vectors' place holds power-on noise, which as an object is a stop half the time. A
     // list in cleared memory links there, and would otherwise keep the 68000 off the bus for ever.
@@ -59,7 +71,23 @@ pub fn start(
         write_long(write, address, value);
     }
     upload(sections, write);
-    Start { entry, stack }
+
+    let Some(program) = boot_block::decrypt(rom.bytes_from(CART)) else {
+        registers::start_video(write);
+        return Start::new(entry, stack);
+    };
+    let skips_logo = header::skips_logo(rom);
+    if skips_logo {
+        registers::as_before_logo(region, write);
+    } else {
+        registers::start_video(write);
+    }
+    if boot_block::is_signature_check(&program) {
+        let status = if skips_logo { AFTER_RESET } else { AFTER_LOGO };
+        return Start { status, ..Start::new(entry, stack) };
+    }
+    let entry = if skips_logo { stage::waiting(write) } else { stage::with_display(region, write) };
+    Start { gpu_registers: gpu::start(&program, write), ..Start::new(entry, stack) }
 }
 
 fn write_long(write: &mut impl FnMut(u32, u16), address: u32, value: u32) {

@@ -49,14 +49,37 @@ const WORDS: [(u32, [u16; 2]); 22] = [
     (JERRY + 0x4000, [0x0100; 2]), // JOYSTICK: sound on
 ];
 
+/// What a cartridge that skips the logo finds instead.
+const BEFORE_LOGO: [(u32, [u16; 2]); 6] = [
+    (TOM + 0x38, [166; 2]),   // HDB1
+    (TOM + 0x3A, [166; 2]),   // HDB2
+    (TOM + 0x3C, [1696; 2]),  // HDE
+    (TOM + 0x46, [46; 2]),    // VDB
+    (TOM + 0x48, [496, 526]), // VDE
+    (TOM + 0x54, [784, 787]), // HEQ
+];
+
 /// `configuration` is the byte from the cartridge's header.
 pub fn set_up(configuration: u8, object_list: u32, region: Region, write: &mut impl FnMut(u32, u16)) {
     write(MEMCON1, MEMCON1_BOARD | u16::from(configuration & WIDTH_AND_SPEED));
-    let longs = [(G_END, BIG_ENDIAN), (D_END, BIG_ENDIAN), (OLP, object_list.rotate_left(16))];
+    let longs = [(G_END, BIG_ENDIAN), (D_END, BIG_ENDIAN)];
     for (address, value) in longs.into_iter().chain(SOUND) {
         write_long(write, address, value);
     }
-    for (address, [ntsc, pal]) in WORDS {
+    set_object_list(object_list, write);
+    write_for(region, &WORDS, write);
+}
+
+pub fn set_object_list(address: u32, write: &mut impl FnMut(u32, u16)) {
+    write_long(write, OLP, address.rotate_left(16));
+}
+
+pub fn as_before_logo(region: Region, write: &mut impl FnMut(u32, u16)) {
+    write_for(region, &BEFORE_LOGO, write);
+}
+
+fn write_for(region: Region, words: &[(u32, [u16; 2])], write: &mut impl FnMut(u32, u16)) {
+    for &(address, [ntsc, pal]) in words {
         write(address, if region == Region::Ntsc { ntsc } else { pal });
     }
 }

@@ -67,7 +67,7 @@ fn every_vector_leads_to_a_return() {
 fn the_stack_and_the_object_list_keep_clear_of_the_program() {
     for (address, stack, list) in [(0x4000, 0x4000, 0x1000), (0x800, 0x1F_FFF8, 0x1F_FFF8)] {
         let booted = Booted::new(Vec::new(), &[(address, &[0xAA; 0x4000])], Region::Pal);
-        assert_eq!((booted.start, booted.object_list()), (Start { entry: 0x80_2000, stack }, list));
+        assert_eq!((booted.start, booted.object_list()), (Start::new(0x80_2000, stack), list));
         assert_eq!([booted.long(list), booted.long(list + 4)], [0, 4]);
     }
 }
@@ -76,18 +76,6 @@ fn the_stack_and_the_object_list_keep_clear_of_the_program() {
 fn sections_may_meet_inside_a_word() {
     let booted = Booted::new(Vec::new(), &[(0x4001, &[1, 2]), (0x4003, &[3, 4, 5, 6])], Region::Ntsc);
     assert_eq!([booted.long(0x4000), booted.long(0x4004)], [0x0001_0203, 0x0405_0600]);
-}
-
-#[test]
-fn a_short_boot_block_skips_the_logo_and_leaves_video_off() {
-    let starts_video = |first: u8, filler: bool| {
-        let rest = (0..0x3000).map(|at| if filler { first } else { at as u8 });
-        Booted::new([first].into_iter().chain(rest).collect(), &[], Region::Ntsc)
-            .words
-            .contains_key(&0xF0_0028)
-    };
-    assert!(!starts_video(0xFE, false));
-    assert!(starts_video(0xF6, false) && starts_video(0xFF, true) && starts_video(0, true));
 }
 
 #[test]

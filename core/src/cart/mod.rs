@@ -1,5 +1,6 @@
 //! What is in a cartridge: the ROM, and the EEPROM that holds saved games.
 
+pub mod boot_block;
 mod eeprom;
 pub mod header;
 mod rom;

@@ -14,12 +14,11 @@ mod schedule;
 mod sharing;
 
 use crate::bus::map::CART;
-use crate::cart::{Rom, header};
+use crate::cart::{Rom, boot_block};
 use crate::content::Section;
 use crate::debug::Hooks;
 use crate::options::Engine;
 use crate::{BootRom, Buttons, Content, Options, Picture, Region, Tick, boot};
-use board::Roms;
 use schedule::{Run, System};
 
 /// How a call to [`Jaguar::run_frame`] ended.
@@ -61,8 +60,8 @@ impl Jaguar {
     pub fn with_boot_rom(content: Content, options: Options, boot_rom: BootRom) -> Self {
         let identity = saved::identity(&content);
         let Content { rom, sections, entry } = content;
-        let roms = Roms { cart: Rom::new(rom), boot: boot_rom.clone() };
-        let system = Box::new(System::new(roms, options.region));
+
+        let system = Box::new(System::new(Rom::new(rom), options.region));
         let mut jaguar = Self { system, options, boot_rom, sections, entry, identity, halt_at: None };
         jaguar.set_options(options);
         jaguar.boot();
@@ -91,17 +90,16 @@ impl Jaguar {
     fn boot(&mut self) {
         let board = &mut self.system.board;
         let cart = board.roms.cart.bytes_from(CART);
-        if !self.boot_rom.is_builtin() && self.sections.is_empty() && header::has_boot_block(cart) {
+        if !self.boot_rom.is_builtin() && self.sections.is_empty() && boot_block::decrypt(cart).is_some() {
             board.roms.boot = self.boot_rom.clone();
-            let start = self.boot_rom.start();
-            return self.system.start_cpu(start.entry, start.stack);
+            return self.system.start(self.boot_rom.start());
         }
         board.roms.boot = BootRom::default();
         let mut writes = Vec::new();
         let mut write = |address, value| writes.push((address, value));
         let start = boot::start(&board.roms.cart, &self.sections, self.entry, board.region, &mut write);
         writes.into_iter().for_each(|(address, value)| board.write_word(0, address, value));
-        self.system.start_cpu(start.entry, start.stack);
+        self.system.start(start);
     }
 
     /// The region that is running, which gives the frame and sample rates. A reset or a state can change it.

@@ -6,6 +6,8 @@ use super::contention::Contention;
 use super::cpu_view::CpuView;
 use super::risc_view::{Pulses, RiscView};
 use super::sharing::{Lap, Processor, Sharing};
+use crate::BootRom;
+use crate::boot::Start;
 use crate::bus::map::RAM_SIZE;
 use crate::cart::Rom;
 use crate::clock::{NEVER, Region, Tick};
@@ -66,11 +68,11 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(roms: Roms, region: Region) -> Self {
+    pub fn new(cart: Rom, region: Region) -> Self {
         let ram = vec![0; RAM_SIZE].try_into().expect("the length is the array's");
         Self {
             screen: Screen::new(region),
-            board: Board::new(ram, roms, region),
+            board: Board::new(ram, Roms { cart, boot: BootRom::default() }, region),
             blitter: Blitter::default(),
             cpu: Some(Box::new(M68k::new(0, 0))),
             slice: Slice { next_timer: NEVER, ..Slice::default() },
@@ -87,17 +89,19 @@ impl System {
 
     /// Makes every chip new. Main RAM and the EEPROM keep their contents, and stay where they are.
     pub fn power_cycle(&mut self, region: Region) {
-        let mut fresh =
-            Self::new(Roms { cart: Rom::new(Vec::new()), boot: self.board.roms.boot.clone() }, region);
+        let mut fresh = Self::new(Rom::new(Vec::new()), region);
         std::mem::swap(&mut fresh.board.ram, &mut self.board.ram);
-        std::mem::swap(&mut fresh.board.roms.cart, &mut self.board.roms.cart);
+        std::mem::swap(&mut fresh.board.roms, &mut self.board.roms);
         fresh.board.jerry.eeprom.bytes_mut().copy_from_slice(self.board.jerry.eeprom.bytes());
         fresh.tuned = self.tuned;
         *self = fresh;
     }
 
-    pub fn start_cpu(&mut self, entry: u32, stack: u32) {
-        self.cpu = Some(Box::new(M68k::new(entry, stack)));
+    pub fn start(&mut self, start: Start) {
+        let mut cpu = M68k::new(start.entry, start.stack);
+        cpu.set_sr(start.status);
+        self.cpu = Some(Box::new(cpu));
+        self.board.risc(Unit::Gpu).set_registers(start.gpu_registers);
         self.board.schedule_changed = false;
     }
 

@@ -196,6 +196,11 @@ impl Risc {
         }
     }
 
+    /// The current bank, then the other.
+    pub fn set_registers(&mut self, registers: [u32; 64]) {
+        self.core.registers = registers;
+    }
+
     /// Makes a running processor ask its host for the [`Host::horizon`] again, after this instruction.
     #[inline]
     pub fn alert(&mut self) {

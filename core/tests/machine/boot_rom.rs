@@ -2,6 +2,7 @@
 
 use onca_core::{BootRom, Content, Jaguar, Options, StateError};
 
+use super::boot_block::{cartridge, signature_check};
 use super::{ENTRY, frame, section, state};
 
 const MARK: usize = 0x2000;
@@ -18,13 +19,8 @@ fn image(mark: u16) -> BootRom {
     BootRom::from_image(image[..].try_into().unwrap())
 }
 
-fn cartridge(header: impl Fn(usize) -> u8) -> Content {
-    let rom = (0..0x2000).map(header).chain(marking(BY_PROGRAM)).collect();
-    Content { rom, sections: Vec::new(), entry: 0x80_2000 }
-}
-
 fn signed_cartridge() -> Content {
-    cartridge(|at| 0xF6 ^ at as u8)
+    cartridge(&signature_check(), 0, &[], &marking(BY_PROGRAM))
 }
 
 fn mark(jaguar: &mut Jaguar) -> u16 {
@@ -36,7 +32,7 @@ fn mark(jaguar: &mut Jaguar) -> u16 {
 fn only_a_cartridge_with_a_boot_block_goes_through_it() {
     let program = onca_core::content::Section { address: ENTRY, bytes: marking(BY_PROGRAM) };
     let uploaded = Content { rom: Vec::new(), sections: vec![program], entry: ENTRY };
-    let marks = [signed_cartridge(), cartridge(|_| 0xFF), uploaded]
+    let marks = [signed_cartridge(), cartridge(&[], 0, &[], &marking(BY_PROGRAM)), uploaded]
         .map(|content| mark(&mut Jaguar::with_boot_rom(content, Options::default(), image(1))));
     assert_eq!(marks, [1, BY_PROGRAM, BY_PROGRAM]);
 }

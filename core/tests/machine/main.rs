@@ -1,5 +1,6 @@
 //! The whole machine, through its public API.
 
+mod boot_block;
 mod boot_rom;
 mod engines;
 mod programs;

@@ -4,7 +4,7 @@ use super::{ContentError, Verdict, long_at};
 use crate::Content;
 use crate::bus::map::CART;
 use crate::cart::header::{self, CONFIGURATION, ENTRY, USUAL_ENTRY};
-use crate::cart::{MAX_ROM_SIZE, WINDOW};
+use crate::cart::{MAX_ROM_SIZE, WINDOW, boot_block};
 
 /// What some copiers put in front of a dump.
 const COPIER_HEADER: usize = 512;
@@ -29,6 +29,11 @@ pub fn with_header(file: &[u8], evidence: Evidence) -> Verdict {
         let entry = entry(&swapped(image.get(..ENTRY + 4)?), evidence)?;
         Some(cartridge(swapped(image), entry))
     })
+}
+
+/// A cartridge with a boot block that decrypts. Its entry may be in main RAM, where the block puts the program.
+pub fn with_boot_block(file: &[u8]) -> Verdict {
+    boot_block::decrypt(file).and_then(|_| with_bad_entry(file))
 }
 
 /// A cartridge whose entry was erased or overwritten, as in some prototypes.

@@ -74,6 +74,7 @@ pub fn recognise(bytes: &[u8]) -> Result<Content, ContentError> {
         return Ok(content);
     }
     cartridge::with_header(bytes, Evidence::Strong)
+        .or_else(|| cartridge::with_boot_block(bytes))
         .or(executable)
         .or_else(|| foreign::by_signature(bytes).map(Err))
         .or_else(|| raw::recognise(bytes))
