@@ -124,7 +124,7 @@ loads_and_stores:
         movei   #local_data+8,r15
         moveq   #4,r9
         load    (r14+32),r3
-        or      r0,r0                   ; An indexed store does not wait for a load (Tom's bug 2).
+        or      r0,r0                   ; Tom's bug 2 asks for this before an indexed store.
         store   r0,(r14+r9)
         store   r3,(r15+1)
         load    (r14+1),r4

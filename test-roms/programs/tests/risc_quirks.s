@@ -82,6 +82,15 @@ scoreboard:
         expect.l local_data+4,#6
 
         move.l  #77,main_data
+        risc                            ; The list says the same of a load, but every store waits for those.
+        movei   #main_data,r8
+        movei   #local_data-4,r14
+        moveq   #0,r0
+        load    (r8),r0
+        store   r0,(r14+1)
+        end_risc
+        expect.l local_data,#77
+
         risc                            ; Tom's bug 13: a load lands on top of a later write.
         movei   #main_data,r8
         load    (r8),r0
