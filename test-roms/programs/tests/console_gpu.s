@@ -1,6 +1,6 @@
 ; The GPU's speed, against a console's. The figures are the `cycles` of calib/HARDWARE_20260717_s2.txt in
 ; bslop/cobweb, and each case is named as it is there. Mode A has the 68000 polling main RAM, and mode B has
-; it stopped. `null` and `lddram` are left out in mode A, where they turn on how the two loops fall into step.
+; it stopped. `null` and `lddram` are left out in mode A, where Onca misses them (docs/accuracy.md).
 
         .include "lib/start.s"
         .include "lib/console.s"

@@ -7,7 +7,8 @@
 //! [`losses`] how the 68000 pays.
 //!
 //! "The traces" are of the netlist Verilog in simulation. Not modelled: the DSP's traffic holding up the GPU's,
-//! the GPU's BUS_HOG bit, and a blit with BUSHI holding up anyone but the 68000.
+//! the GPU's BUS_HOG bit, a blit with BUSHI outranking the object processor, and a RISC taking the bus straight
+//! from a booking, with no handover.
 
 mod handover;
 mod losses;
