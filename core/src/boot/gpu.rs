@@ -21,8 +21,8 @@ const REGISTERS: [u32; 32] = [
     0,         0xF0_35D0, 0xF0_32A8, 0x44,      0xF0_336A, 0xF0_3314, 0,         0,
 ];
 
-/// Loads and starts a program, and returns both banks of registers.
-pub fn start(program: &[u8], write: &mut impl FnMut(u32, u16)) -> [u32; 64] {
+/// Loads a program, and returns both banks of registers.
+pub fn load(program: &[u8], write: &mut impl FnMut(u32, u16)) -> [u32; 64] {
     let mut registers = [0; 64];
     registers[..REGISTERS.len()].copy_from_slice(&REGISTERS);
     for (address, &bytes) in (ADDRESS..).step_by(4).zip(program.as_chunks().0) {
@@ -31,8 +31,11 @@ pub fn start(program: &[u8], write: &mut impl FnMut(u32, u16)) -> [u32; 64] {
         // The last long and its address stay in both banks.
         [registers[14], registers[16], registers[32], registers[33]] = [address, long, long & 0xFF, address];
     }
-    for (address, value) in [(GPU_RAM, DECRYPTED), (G_PC, ADDRESS), (G_CTRL, GO)] {
-        write_long(write, address, value);
-    }
+    write_long(write, GPU_RAM, DECRYPTED);
+    write_long(write, G_PC, ADDRESS);
     registers
+}
+
+pub fn go(write: &mut impl FnMut(u32, u16)) {
+    write_long(write, G_CTRL, GO);
 }

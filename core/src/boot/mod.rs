@@ -86,8 +86,10 @@ pub fn start(
         let status = if skips_logo { AFTER_RESET } else { AFTER_LOGO };
         return Start { status, ..Start::new(entry, stack) };
     }
-    let entry = if skips_logo { stage::waiting(write) } else { stage::with_display(region, write) };
-    Start { gpu_registers: gpu::start(&program, write), ..Start::new(entry, stack) }
+    let gpu_registers = gpu::load(&program, write);
+    let pieces = program.len() / boot_block::BYTES_PER_PIECE;
+    let entry = if skips_logo { stage::waiting(write) } else { stage::with_display(pieces, region, write) };
+    Start { gpu_registers, ..Start::new(entry, stack) }
 }
 
 fn write_long(write: &mut impl FnMut(u32, u16), address: u32, value: u32) {

@@ -8,15 +8,16 @@
 //! | --- | --- |
 //! | $41C | An instruction of the waiting loop |
 //! | $4800 | Model M's routine that restores the object list at each interrupt |
-//! | $5064, $5070, $5076 | A zero here stops the two screen buffers from changing places |
+//! | $5064 to $5079 | A change here stops the two screen buffers from changing places |
 //! | $5098 to $50B3 | Instructions that run once a frame |
 //! | $36FE0, $37000 | The object list: model M's branches around it, then its bitmaps |
 //! | $37110 | Four descriptions of bitmaps, from which the list is rebuilt each frame |
 //! | $37208, $3720C | The screen buffer that is shown, and the one that is next |
 //! | $3721C | The count of frames |
 
-use super::{registers, write_long};
+use super::{gpu, registers, write_long};
 use crate::Region;
+use crate::bus::map::TOM;
 
 /// 68000 code in main RAM.
 struct Code {
@@ -25,10 +26,6 @@ struct Code {
 }
 
 impl Code {
-    fn end(&self) -> u32 {
-        self.address + 2 * self.words.len() as u32
-    }
-
     fn install(&self, write: &mut impl FnMut(u32, u16)) {
         write_words(write, self.address, self.words);
     }
@@ -61,8 +58,7 @@ const REFRESH: Code = Code { address: 0x4800, words: &[
     0x4E75,                                 //           rts
 ] };
 
-/// Shows the next screen buffer. NOPs follow, for boot blocks to write over. One family of loaders switches the
-/// interrupt off and then needs another, so it is switched on again at each lap.
+/// Shows the next screen buffer, and starts the GPU when [`LAPS_TO_GO`] runs out. Then come the NOPs.
 #[rustfmt::skip]
 const LAP: Code = Code { address: 0x5000, words: &[
     0x46FC, 0x2000,                         //           move.w  #$2000,sr
@@ -71,15 +67,17 @@ const LAP: Code = Code { address: 0x5000, words: &[
     0x2018,                                 //           move.l  (a0)+,d0
     0x2150, 0xFFFC,                         //           move.l  (a0),-4(a0)
     0x23D0, 0x0003, 0x7136,                 //           move.l  (a0),$37136
-    0x4A78, 0x5064,                         //           tst.w   $5064.w
-    0x670E,                                 //           beq.s   keep
-    0x4A78, 0x5070,                         //           tst.w   $5070.w
-    0x6708,                                 //           beq.s   keep
-    0x4A78, 0x5076,                         //           tst.w   $5076.w
-    0x6702,                                 //           beq.s   keep
+    0x43F8, 0x5064,                         //           lea     $5064.w,a1
+    0x720A,                                 //           moveq   #10,d1
+    0x0C59, 0x4E71,                         // guard:    cmpi.w  #$4E71,(a1)+
+    0x56C9, 0xFFFA,                         //           dbne    d1,guard
+    0x6602,                                 //           bne.s   keep
     0x2080,                                 //           move.l  d0,(a0)
     0x4EB8, 0x5100,                         // keep:     jsr     $5100.w
-    0x33FC, 0x0001, 0x00F0, 0x00E0,         //           move.w  #1,$F000E0
+    0x53B8, 0x5060,                         //           subq.l  #1,$5060.w
+    0x660A,                                 //           bne.s   started
+    0x23FC, 0x0000, 0x0001, 0x00F0, 0x2114, //           move.l  #1,$F02114
+    0x4EF8, 0x5098,                         // started:  jmp     $5098.w
 ] };
 
 /// Waits for the next frame. If the block has approved the game, leaves it an empty list and no interrupt.
@@ -151,17 +149,27 @@ const BUILD: Code = Code { address: 0x5100, words: &[
     0x4E75,                                 //           rts
 ] };
 
-/// Ends in the handler in our ROM, which acknowledges the interrupt.
+/// Ends in the handler in our ROM, which enables the interrupt again. The pause lets the GPU go first: one family
+/// of loaders switches the interrupt off when it sees the count change, and then needs another.
 #[rustfmt::skip]
 const INTERRUPT: Code = Code { address: 0x5200, words: &[
     0x48E7, 0xC0C0,                         //           movem.l d0-d1/a0-a1,-(sp)
     0x4EB8, 0x4800,                         //           jsr     $4800.w
+    0x33FC, 0x0101, 0x00F0, 0x00E0,         //           move.w  #$0101,$F000E0
+    0x33FC, 0x0000, 0x00F0, 0x00E2,         //           move.w  #0,$F000E2
     0x52B9, 0x0003, 0x721C,                 //           addq.l  #1,$3721C
+    0x700F,                                 //           moveq   #15,d0
+    0x51C8, 0xFFFE,                         // pause:    dbra    d0,pause
     0x4CDF, 0x0303,                         //           movem.l (sp)+,d0-d1/a0-a1
     0x4EF9, 0x00E0, 0x000A,                 //           jmp     $E0000A
 ] };
 
+const LAPS_TO_GO: u32 = 0x5060;
+/// From here to [`END_OF_LAP`] there are NOPs, for boot blocks to write over.
+const NOPS: u32 = 0x5064;
 const NOP: u16 = 0x4E71;
+const INT1: u32 = TOM + 0xE0;
+const VIDEO_INTERRUPT: u16 = 1;
 const INTERRUPT_VECTOR: u32 = 0x100;
 const LIST: u32 = 0x3_6FE0;
 const DESCRIPTIONS: u32 = 0x3_7110;
@@ -207,13 +215,20 @@ impl Bitmap {
 /// For a cartridge that asks for no logo. Returns where the 68000 starts.
 pub fn waiting(write: &mut impl FnMut(u32, u16)) -> u32 {
     WAIT.install(write);
+    gpu::go(write);
     WAIT.address
 }
 
 /// For any other. Returns where the 68000 starts.
-pub fn with_display(region: Region, write: &mut impl FnMut(u32, u16)) -> u32 {
+pub fn with_display(pieces: usize, region: Region, write: &mut impl FnMut(u32, u16)) -> u32 {
+    // Atari's ROM sets its display up while it decrypts, which takes as long as three pieces. A block of four
+    // starts when it has counted one frame, and a block of eight when it has counted six.
+    match pieces.checked_sub(3) {
+        Some(more) => write_long(write, LAPS_TO_GO, 1 + more as u32 * 5 / 4),
+        None => gpu::go(write),
+    }
     [WAIT, REFRESH, LAP, END_OF_LAP, BUILD, INTERRUPT].iter().for_each(|code| code.install(write));
-    (LAP.end()..END_OF_LAP.address).step_by(2).for_each(|address| write(address, NOP));
+    (NOPS..END_OF_LAP.address).step_by(2).for_each(|address| write(address, NOP));
     write_long(write, INTERRUPT_VECTOR, INTERRUPT.address);
 
     let descriptions = BITMAPS.map(|bitmap| bitmap.words(region));
@@ -228,6 +243,7 @@ pub fn with_display(region: Region, write: &mut impl FnMut(u32, u16)) -> u32 {
         write_words(write, address, &[48, 32, 16, 0].map(|shift| (phrase >> shift) as u16));
     }
     registers::set_object_list(LIST, write);
+    write(INT1, VIDEO_INTERRUPT);
     LAP.address
 }
 

@@ -16,9 +16,10 @@ const MODULUS: &[u8] =
                          f9ea35d98a0a1540b4b4e84ea6dd17ee4233100df9";
 const EXPONENT: u32 = 3;
 
-const PIECE: usize = 65;
+pub const BYTES_PER_PIECE: usize = 64;
+const PIECE: usize = BYTES_PER_PIECE + 1;
 const MARK: u8 = 0x15;
-const MOST_PIECES: usize = (GPU_RAM + GPU_RAM_SIZE - ADDRESS) as usize / (PIECE - 1);
+const MOST_PIECES: usize = (GPU_RAM + GPU_RAM_SIZE - ADDRESS) as usize / BYTES_PER_PIECE;
 
 /// The program, or nothing if a console would refuse the cartridge.
 pub fn decrypt(rom: &[u8]) -> Option<Vec<u8>> {
