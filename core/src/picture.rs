@@ -1,6 +1,7 @@
 //! A finished frame, as the hosts see it.
 
-/// One field of video. Its size follows the program's video registers and can change on any frame.
+/// One field of video, or two woven together if they are interlaced. Its size follows the program's video
+/// registers and can change on any frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Picture<'a> {
     /// `width * height` pixels, row after row, each `0x00RRGGBB`.

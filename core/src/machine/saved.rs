@@ -111,7 +111,7 @@ impl Jaguar {
     /// A state that is refused changes nothing. Bytes after its end are ignored, since some hosts pad it.
     ///
     /// A state holds no picture or sound. After one that was taken at a halt, those of the frame that it
-    /// stopped in lack the part before the halt.
+    /// stopped in lack the part before the halt. The first interlaced field after any has none to be woven with.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
         let mut header = Reader(state.strip_prefix(MAGIC).ok_or(StateError::Foreign)?);
         match u32::from_le_bytes(*header.take()?) {

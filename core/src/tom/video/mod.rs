@@ -172,7 +172,7 @@ impl Video {
         }
         if self.schedule.frame_end == now {
             self.sweep.paint(&self.registers, screen);
-            screen.finish_frame(self.beam.field(&self.registers));
+            screen.finish_frame(self.beam.field(&self.registers), self.frame_began..now);
             (self.frame_began, self.frame_open) = (now, false);
         }
         if self.schedule.line == now {

@@ -3,12 +3,12 @@
 //! A column is as wide as the program's pixels. When those change within a frame, the columns narrow until
 //! every width is a whole number of them.
 //!
-//! A field of an interlaced display has twice the rows, with each line in two of them at its true height.
-//! Weaving it with the field before would make a picture depend on more than the machine's state.
+//! An interlaced picture has twice the rows: this field's lines, woven with those of the field before. Where there
+//! is none to weave with, as just after a state is loaded, each line fills two rows.
 
 use std::ops::Range;
 
-use crate::clock::Region;
+use crate::clock::{Region, Tick};
 use crate::picture::Picture;
 use crate::tom::colour::Encoding;
 use crate::tom::objects::LINE_WORDS;
@@ -111,12 +111,16 @@ impl Frame {
         }
     }
 
-    fn double_rows(&mut self, field: Field) {
+    /// Spreads a field's lines over every other row. The rows between come from `other`, or repeat the lines.
+    fn interlace(&mut self, field: Field, other: Option<&Self>) {
         let (width, lower) = (self.width(), usize::from(field == Field::Lower));
+        let pixels = |row: usize| row * width..(row + 1) * width;
         self.rows *= 2;
-        for row in (1..self.rows).rev() {
-            let line = (row - lower) / 2;
-            self.pixels.copy_within(line * width..(line + 1) * width, row * width);
+        for row in (0..self.rows).rev() {
+            match other.filter(|_| row % 2 != lower) {
+                Some(other) => self.pixels[pixels(row)].copy_from_slice(&other.pixels[pixels(row)]),
+                None => self.pixels.copy_within(pixels(row.saturating_sub(lower) / 2), row * width),
+            }
         }
     }
 }
@@ -147,6 +151,8 @@ pub struct Screen {
     aspect: f32,
     drawing: Frame,
     finished: Frame,
+    /// Which field the finished frame is, and when it ended.
+    last_field: Option<(Field, Tick)>,
     /// A row's pixels on their way to being stretched.
     spare: Vec<u32>,
 }
@@ -166,6 +172,7 @@ impl Screen {
             aspect,
             drawing: Frame { rows: 0, ..Frame::new(window) },
             finished: Frame::new(window),
+            last_field: None,
             spare: vec![BLACK; LINE_WORDS],
         }
     }
@@ -181,11 +188,14 @@ impl Screen {
         (self.drawing.rows, self.drawing.column_width) = (0, USUAL_COLUMN);
     }
 
-    pub(super) fn finish_frame(&mut self, field: Option<Field>) {
+    pub(super) fn finish_frame(&mut self, field: Option<Field>, time: Range<Tick>) {
         self.drawing.extend(self.window.rows.into());
         if let Some(field) = field {
-            self.drawing.double_rows(field);
+            let follows = self.last_field.is_some_and(|(last, ended)| last != field && ended == time.start);
+            let matches = follows && self.finished.column_width == self.drawing.column_width;
+            self.drawing.interlace(field, matches.then_some(&self.finished));
         }
+        self.last_field = field.map(|field| (field, time.end));
         std::mem::swap(&mut self.drawing, &mut self.finished);
         self.begin_frame();
     }

@@ -99,17 +99,36 @@ fn a_24_bit_pixel_is_two_words() {
     assert_eq!(rig.runs(FIRST_ROW), [(0, 1), (0x445566, 1), (0, 350)]);
 }
 
-#[test]
-fn the_fields_of_an_interlaced_display_are_a_row_apart() {
-    let mut rig = dot(0);
+/// Shows one field with a dot `x` pixels in, and returns the row and column of each red pixel in the picture.
+fn interlaced_dots(rig: &mut Rig, x: i32) -> Vec<(usize, usize)> {
     rig.set(&[(VP, 524), (VDE, 500)]);
-    let first_rows = [(); 3].map(|()| {
-        rig.put(LIST, &[first_phrase(false, 1, PIXELS)]);
-        rig.frame();
-        assert_eq!(rig.screen.picture().height, 480);
-        (0..480).filter(|&row| rig.runs(row).contains(&(RED, 1))).collect::<Vec<_>>()
-    });
-    assert_eq!(first_rows, [[4, 5], [5, 6], [4, 5]]);
+    rig.put(LIST, &[first_phrase(false, 1, PIXELS), second_phrase(x, 4, 1)]);
+    rig.frame();
+    let picture = rig.screen.picture();
+    assert_eq!(picture.height, 480);
+    let red = (0..picture.pixels.len()).filter(|&at| picture.pixels[at] == RED);
+    red.map(|at| (at / picture.width, at % picture.width)).collect()
+}
+
+#[test]
+fn an_interlaced_field_is_woven_with_the_one_before() {
+    let mut rig = dot(0);
+    let pictures = [10, 20, 30].map(|x| interlaced_dots(&mut rig, x));
+    assert_eq!(pictures, [[(4, 11), (5, 11)], [(4, 11), (5, 21)], [(4, 31), (5, 21)]]);
+}
+
+#[test]
+fn a_field_is_not_woven_with_one_from_another_time_or_of_another_width() {
+    let mut rig = dot(0);
+    interlaced_dots(&mut rig, 10);
+    let saved = (rig.video.clone(), rig.now);
+    for x in [20, 30] {
+        interlaced_dots(&mut rig, x);
+    }
+    (rig.video, rig.now) = saved;
+    assert_eq!(interlaced_dots(&mut rig, 40), [(5, 41), (6, 41)]);
+    rig.write(VMODE, CRY_MODE | 7 << 9);
+    assert_eq!(interlaced_dots(&mut rig, 50), [(4, 51), (5, 51)]);
 }
 
 #[test]
