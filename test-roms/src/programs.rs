@@ -38,6 +38,13 @@ const INCLUDES: &[(&str, &str)] = sources![
     "demo/sine.s",
     "demo/song.s",
     "demo/synth.s",
+    "saturated/art.s",
+    "saturated/display.s",
+    "saturated/game.s",
+    "saturated/mesh.s",
+    "saturated/renderer.s",
+    "saturated/sound.s",
+    "saturated/textures.s",
 ];
 
 macro_rules! program {
@@ -67,6 +74,7 @@ pub const PROGRAMS: &[Program] = &[
     program!("mailboxes", "tests/mailboxes.s"),
     program!("console_bus", "tests/console_bus.s"),
     program!("console_gpu", "tests/console_gpu.s"),
+    program!("saturated", "saturated/main.s"),
     DEMO,
 ];
 
