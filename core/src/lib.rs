@@ -16,6 +16,7 @@ mod picture;
 pub mod risc;
 mod state;
 mod tom;
+mod vectors;
 
 mod buttons;
 

@@ -33,7 +33,15 @@ impl Dac {
     }
 
     /// Takes the words up to `now`. It is called before anything changes what is sent, or when.
+    #[inline]
     pub fn catch_up(&mut self, i2s: &I2s, now: Tick, sound: &mut Sound) {
+        if self.next_word <= now {
+            self.take_words(i2s, now, sound);
+        }
+    }
+
+    #[inline(never)]
+    fn take_words(&mut self, i2s: &I2s, now: Tick, sound: &mut Sound) {
         /// After this many a whole pair has been played, and the rest repeat it.
         const WORDS_TO_SETTLE: usize = 3;
 

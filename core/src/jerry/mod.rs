@@ -130,11 +130,25 @@ impl Jerry {
     }
 
     /// Writes the word at an even offset from $F10000.
+    #[inline]
     pub fn write(&mut self, offset: u32, value: u16, now: Tick, sound: &mut Sound) {
+        // The DSP writes these two longs for every sample.
+        if (LTXD - 2..=RTXD).contains(&offset) {
+            if offset & 2 != 0 {
+                self.dac.catch_up(&self.i2s, now, sound);
+                *if offset == LTXD { &mut self.i2s.ltxd } else { &mut self.i2s.rtxd } = value as i16;
+            }
+        } else {
+            self.write_control(offset, value, now, sound);
+        }
+    }
+
+    #[inline(never)]
+    fn write_control(&mut self, offset: u32, value: u16, now: Tick, sound: &mut Sound) {
         let register = decode(offset);
         let muted = value & AUDIO_ENABLE == 0;
         // Reading the pads must not move the DAC on: the DSP may be behind, with a sample still to write.
-        if matches!(register, LTXD | RTXD | SCLK | SMODE) || register == JOYSTICK && muted != self.dac.muted {
+        if matches!(register, SCLK | SMODE) || register == JOYSTICK && muted != self.dac.muted {
             self.dac.catch_up(&self.i2s, now, sound);
         }
         match register {
@@ -151,8 +165,6 @@ impl Jerry {
                 self.dac.muted = muted;
             }
             GPIO0 | GPIO1 => self.strobe(register, Some(value & 1 != 0)),
-            LTXD => self.i2s.ltxd = value as i16,
-            RTXD => self.i2s.rtxd = value as i16,
             SCLK => {
                 self.i2s.set_clock(value, now);
                 self.dac.restart(&self.i2s);

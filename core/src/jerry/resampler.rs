@@ -4,8 +4,11 @@
 //! of all the changes before it. That is the staircase with nothing left above half the host's rate. It needs no
 //! regular input, a level that does not change costs nothing, and in integers the sum never drifts.
 
+use fearless_simd::{i16x16, i32x8, prelude::*};
+
 use super::sine::sine;
 use crate::clock::{Region, Tick};
+use crate::vectors::with_vectors;
 
 /// The samples that one step touches. The sound is late by half of them.
 const TAPS: usize = 16;
@@ -107,11 +110,16 @@ impl Resampler {
             self.close_before(sample - (WINDOW / 2 - TAPS) as u64, sound);
         }
         let first = sample.saturating_sub(self.closed) as usize;
-        for ((changes, old), new) in self.changes.iter_mut().zip(self.level).zip(level) {
-            for (change, &share) in changes[first..first + TAPS].iter_mut().zip(&KERNEL[phase]) {
-                *change = change.wrapping_add((i32::from(new) - i32::from(old)) * i32::from(share));
+        with_vectors!(simd => {
+            let (early, late) = i16x16::load_array(simd, KERNEL[phase]).widen();
+            for ((changes, new), old) in self.changes.iter_mut().zip(level).zip(self.level) {
+                let rise = i32::from(new) - i32::from(old);
+                let halves = changes[first..first + TAPS].as_chunks_mut().0;
+                for (changes, shares) in halves.iter_mut().zip([early, late]) {
+                    (i32x8::load_array(simd, *changes) + shares * rise).store_array(changes);
+                }
             }
-        }
+        });
         self.level = level;
     }
 
@@ -128,6 +136,7 @@ impl Resampler {
         (position >> PHASE_BITS, position as usize % PHASES)
     }
 
+    #[inline(never)]
     fn close_before(&mut self, end: u64, sound: &mut Sound) {
         // The lengths differ only after a state was loaded in the middle of a frame.
         let done = usize::from(self.closed_in_frame).min(MAX_FRAME);
@@ -135,13 +144,19 @@ impl Resampler {
 
         let count = end.saturating_sub(self.closed).min((MAX_FRAME - done) as u64) as usize;
         let open = count.min(WINDOW);
-        let [left, right] = &self.changes;
-        let sums = &mut self.sums;
-        sound.unfinished.extend(left[..open].iter().zip(right).map(|(&left, &right)| {
-            *sums = [sums[0].wrapping_add(left), sums[1].wrapping_add(right)];
-            sums.map(clip)
-        }));
+        // The sums take the changes' places, so that clipping them is a loop of its own, which vectorises.
+        let ([left, right], mut sums) = (&mut self.changes, self.sums);
+        for (left, right) in left[..open].iter_mut().zip(&mut right[..open]) {
+            sums = [sums[0].wrapping_add(*left), sums[1].wrapping_add(*right)];
+            [*left, *right] = sums;
+        }
+        self.sums = sums;
         sound.unfinished.resize(done + count, sums.map(clip));
+        with_vectors!(_ => {
+            for ((sample, &left), &right) in sound.unfinished[done..].iter_mut().zip(&left[..open]).zip(&*right) {
+                *sample = [clip(left), clip(right)];
+            }
+        });
         for changes in &mut self.changes {
             changes.copy_within(open.., 0);
             changes[WINDOW - open..].fill(0);
@@ -152,6 +167,7 @@ impl Resampler {
 }
 
 /// A band-limited step overshoots.
+#[inline(always)]
 fn clip(sum: i32) -> i16 {
     (sum >> UNITY_BITS).clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }

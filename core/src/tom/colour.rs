@@ -71,7 +71,9 @@ impl Encoding {
     }
 
     /// Converts `words` to `0x00RRGGBB`, until either they or `pixels` run out.
+    #[inline(always)]
     pub fn convert(self, words: &[u16], pixels: &mut [u32]) {
+        #[inline(always)]
         fn each<T: Copy>(from: &[T], to: &mut [u32], convert: impl Fn(T) -> u32) {
             to.iter_mut().zip(from).for_each(|(pixel, &value)| *pixel = convert(value));
         }
@@ -114,7 +116,7 @@ fn direct(words: [u16; 2]) -> u32 {
 }
 
 /// Adds signed offsets to the two colour nibbles and the intensity of a CRY word. Each saturates.
-#[inline]
+#[inline(always)]
 pub fn add_offsets(word: u16, offsets: u16) -> u16 {
     let field = |shift: u32, bits: u32| {
         let most = (1 << bits) - 1;

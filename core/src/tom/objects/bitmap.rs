@@ -4,6 +4,7 @@ use super::buffers::{Buffers, Clut, LINE_WORDS};
 use super::header::*;
 use crate::tom::colour;
 
+pub const DEPTH_8: u32 = 3;
 /// The depth from which pixels are colours, and no longer indices into the look-up table.
 pub const DEPTH_16: u32 = 4;
 const DEPTH_24: u32 = 5;
@@ -49,9 +50,7 @@ impl Ink {
     #[inline(always)]
     pub fn apply(self, word: u16, value: u16, colour: u16) -> u16 {
         let colour = if self.add { colour::add_offsets(word, colour) } else { colour };
-        // A mask, because a branch here is unpredictable and keeps loops from being vectorised.
-        let hole = u16::from(self.transparent && value == 0).wrapping_neg();
-        word & hole | colour & !hole
+        if self.transparent && value == 0 { word } else { colour }
     }
 }
 
@@ -64,6 +63,7 @@ pub struct Extent {
 }
 
 impl Bitmap {
+    #[inline(always)]
     pub fn new(header: &Header) -> Self {
         let Header { first, second, scale } = *header;
         let scaled = scale.is_some();
@@ -97,24 +97,29 @@ impl Bitmap {
         }
     }
 
+    #[inline(always)]
     pub fn address(&self, phrase: u32) -> u32 {
         phrase_address(self.data + phrase * self.pitch)
     }
 
+    #[inline(always)]
     pub fn pixels_per_phrase(&self) -> u32 {
         64 >> self.depth
     }
 
     /// How many phrases hold the first `pixels` that are drawn.
+    #[inline(always)]
     pub fn phrases_for(&self, pixels: u32) -> u32 {
         ((self.first_pixel + pixels) << self.depth).div_ceil(64)
     }
 
     /// How many words there are from `x` to the end of the line buffer that the bitmap is drawn towards.
+    #[inline(always)]
     fn room(&self, x: i32) -> u32 {
         if self.reflect { x + 1 } else { LINE_WORDS as i32 - x }.max(0) as u32
     }
 
+    #[inline(always)]
     pub fn extent(&self) -> Extent {
         let pixels = self.phrases * self.pixels_per_phrase() - self.first_pixel;
         let (words, room) = (pixels * self.hscale / ONE, self.room(self.x));

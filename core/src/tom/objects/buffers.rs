@@ -4,13 +4,16 @@
 pub const LINE_WORDS: usize = 720;
 
 pub type Line = [u16; LINE_WORDS];
+/// Room at each end of a line buffer for a vector that reaches past it. Nothing there ever changes.
+pub const MARGIN: usize = 16;
+pub type Canvas = [u16; MARGIN + LINE_WORDS + MARGIN];
 pub type Clut = [u16; 256];
 
 #[derive(Clone)]
 pub struct Buffers {
     /// The chip has two tables, so as to look up two pixels at once, but every write goes to both.
     clut: Clut,
-    lines: [Line; 2],
+    lines: [Canvas; 2],
     /// The object processor draws in line buffer B while A is shown, and the other way round.
     drawing_b: bool,
 }
@@ -34,7 +37,7 @@ impl Buffers {
     pub fn read(&self, offset: u32) -> u16 {
         let word = match self.locate(offset) {
             (None, index) => self.clut.get(index),
-            (Some(line), index) => self.lines[line].get(index),
+            (Some(line), index) => self.lines[line][MARGIN..][..LINE_WORDS].get(index),
         };
         word.copied().unwrap_or(0)
     }
@@ -43,7 +46,7 @@ impl Buffers {
     pub fn write(&mut self, offset: u32, value: u16) {
         let word = match self.locate(offset) {
             (None, index) => self.clut.get_mut(index),
-            (Some(line), index) => self.lines[line].get_mut(index),
+            (Some(line), index) => within_margins(&mut self.lines[line]).get_mut(index),
         };
         if let Some(word) = word {
             *word = value;
@@ -72,10 +75,21 @@ impl Buffers {
     }
 
     pub fn shown(&mut self) -> &mut Line {
-        &mut self.lines[usize::from(!self.drawing_b)]
+        within_margins(&mut self.lines[usize::from(!self.drawing_b)])
     }
 
     pub(super) fn canvas(&mut self) -> (&mut Line, &Clut) {
+        let (canvas, clut) = self.canvas_with_margins();
+        (within_margins(canvas), clut)
+    }
+
+    #[inline]
+    pub(super) fn canvas_with_margins(&mut self) -> (&mut Canvas, &Clut) {
         (&mut self.lines[usize::from(self.drawing_b)], &self.clut)
     }
+}
+
+#[inline]
+fn within_margins(canvas: &mut Canvas) -> &mut Line {
+    canvas[MARGIN..].first_chunk_mut().expect("a canvas holds a line")
 }

@@ -90,6 +90,7 @@ pub struct Header {
 impl Header {
     /// Whether the object shows on the line whose vertical count is `vc`. A scaled one that has run out of
     /// height goes on while it has a whole line of remainder.
+    #[inline(always)]
     pub fn is_due(&self, vc: u32) -> bool {
         let lines_left =
             HEIGHT.is_set(self.first) || self.scale.is_some_and(|scale| REMAINDER.of(scale) >= ONE);
@@ -99,6 +100,7 @@ impl Header {
     /// Moves on to the next line of the display. Returns how many lines of data that passed.
     ///
     /// The manual has HEIGHT fall by two in an interlaced display; the netlist (WBK.NET) knows no such thing.
+    #[inline(always)]
     pub fn step(&mut self) -> u32 {
         let height = HEIGHT.of(self.first);
         let mut lines = 1;

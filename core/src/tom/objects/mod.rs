@@ -1,10 +1,11 @@
 //! The object processor, which builds each line of the picture in a line buffer from a list in memory.
 //!
-//! This file knows when it runs; `list` walks the objects, `bitmap` and `spans` draw them, and `pace` counts
-//! the time. A list is run in one go, up to the first object that someone else must answer or the end of
+//! This file knows when it runs; `list` walks the objects, `bitmap`, `spans` and `brush` draw them, and
+//! `pace` counts the time. A list is run in one go, up to the first object that someone else must answer or the end of
 //! its line.
 
 mod bitmap;
+mod brush;
 mod buffers;
 mod header;
 mod list;
@@ -100,6 +101,7 @@ impl ObjectProcessor {
         }
     }
 
+    #[inline(never)]
     pub fn run(
         &mut self,
         bus: &mut impl DmaBus,
@@ -117,7 +119,8 @@ impl ObjectProcessor {
                     (self.next, self.start_pending) = (around.olp >> 3, false);
                 }
                 let began = self.time;
-                let (end, pace) = Walk::new(self, bus, buffers, around, tuned).run();
+                let timing = *bus.timing();
+                let (end, pace) = Walk::new(self, bus, buffers, &timing, around, tuned).run();
                 (self.time, signals.bus_ticks) = (pace.now, pace.bus_ticks());
                 signals.list_ended = matches!(end, End::Stop { .. });
                 self.phase = match end {

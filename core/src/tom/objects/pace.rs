@@ -9,8 +9,9 @@ use super::header::ONE;
 use crate::bus::{MemoryTiming, map};
 use crate::clock::Tick;
 
-pub struct Pace {
-    timing: MemoryTiming,
+#[derive(Clone, Copy)]
+pub struct Pace<'a> {
+    timing: &'a MemoryTiming,
     open_row: u32,
     began: Tick,
     /// When the latest transfer ends.
@@ -22,8 +23,8 @@ pub struct Pace {
     released: Tick,
 }
 
-impl Pace {
-    pub fn new(timing: MemoryTiming, now: Tick) -> Self {
+impl<'a> Pace<'a> {
+    pub fn new(timing: &'a MemoryTiming, now: Tick) -> Self {
         let open_row = MemoryTiming::NO_ROW;
         Self { timing, open_row, began: now, now, drawn: now, releasing: false, released: 0 }
     }
@@ -32,20 +33,24 @@ impl Pace {
         self.now - self.began - self.released
     }
 
+    #[inline(always)]
     pub fn transfer(&mut self, address: u32, write: bool) {
         self.now += self.timing.transfer(&mut self.open_row, address, 8, write);
     }
 
     /// A second phrase would replace settings that the last bitmap's pixels need, so it waits for them.
+    #[inline(always)]
     pub fn await_pixels(&mut self) {
-        let wait = self.drawn.saturating_sub(self.now);
-        self.now += wait;
-        if self.releasing {
-            self.released += wait;
+        if self.drawn > self.now {
+            if self.releasing {
+                self.released += self.drawn - self.now;
+            }
+            self.now = self.drawn;
         }
     }
 
     /// The fetches of one line of a bitmap. Meanwhile its header steps over `lines` of data, one a tick.
+    #[inline(always)]
     pub fn bitmap(&mut self, bitmap: &Bitmap, extent: Extent, lines: u32) {
         let stepped = self.now + Tick::from(lines) + 3;
         // At the line buffer's end, a phrase has been fetched ahead in vain.

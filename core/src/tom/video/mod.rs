@@ -4,6 +4,7 @@
 //! every processor has got there; the counters are worked out from the clock when they are read.
 
 mod beam;
+mod painted;
 mod registers;
 mod schedule;
 mod screen;
@@ -155,7 +156,7 @@ impl Video {
     pub fn run_event(&mut self, bus: &mut impl DmaBus, screen: &mut Screen, tuned: bool) -> Signals {
         let (now, due) = (self.next_event(), self.schedule);
         if due.next() == now {
-            self.run_time_base(now, screen);
+            self.run_time_base(now, screen, tuned);
         }
         let mut signals = Signals::default();
         if self.objects.due() <= now {
@@ -165,18 +166,18 @@ impl Video {
         Signals { vertical_interrupt: due.interrupt == now, frame_done: due.frame_end == now, ..signals }
     }
 
-    fn run_time_base(&mut self, now: Tick, screen: &mut Screen) {
+    fn run_time_base(&mut self, now: Tick, screen: &mut Screen, tuned: bool) {
         (self.beam, self.beam_served) = (self.beam.at(now, &self.registers), true);
         if !std::mem::replace(&mut self.frame_open, true) {
             screen.begin_frame();
         }
         if self.schedule.frame_end == now {
-            self.sweep.paint(&self.registers, screen);
+            self.sweep.paint(&self.registers, screen, tuned);
             screen.finish_frame(self.beam.field(&self.registers), self.frame_began..now);
             (self.frame_began, self.frame_open) = (now, false);
         }
         if self.schedule.line == now {
-            self.sweep.paint(&self.registers, screen);
+            self.sweep.paint(&self.registers, screen, tuned);
             self.start_line();
         }
         self.reschedule();

@@ -1,5 +1,7 @@
 //! The video registers: their offsets from Tom's base address, and the fields of VMODE.
 
+use std::ops::Range;
+
 use crate::tom::colour::{self, Encoding};
 
 pub const HC: u32 = 0x04;
@@ -38,18 +40,67 @@ pub const ODD_FIELD: u16 = 1 << 11;
 const SHORTEST_HALF_LINE: u16 = 128;
 
 /// What was last written to each register from OLP to BG.
-#[derive(Clone, Default)]
-pub struct Registers([u16; (BG - OLP) as usize / 2 + 1]);
+#[derive(Clone)]
+pub struct Registers {
+    written: [u16; (BG - OLP) as usize / 2 + 1],
+    /// Worked out from HP to HDE when they are written, since every line needs it.
+    line: LineTiming,
+}
 
-crate::state::fields!(Registers { 0 });
+#[derive(Clone, Default)]
+struct LineTiming {
+    half_line: u16,
+    display_starts: Option<[u16; 2]>,
+    display_end: Option<u16>,
+    blanks: [Range<i32>; 2],
+}
+
+crate::state::fields!(Registers { written } then |registers| {
+    registers.time_line();
+    true
+});
+
+impl Default for Registers {
+    fn default() -> Self {
+        let mut registers = Self { written: [0; _], line: LineTiming::default() };
+        registers.time_line();
+        registers
+    }
+}
 
 impl Registers {
     pub fn get(&self, offset: u32) -> u16 {
-        self.0[(offset - OLP) as usize / 2]
+        self.written[(offset - OLP) as usize / 2]
     }
 
     pub fn set(&mut self, offset: u32, value: u16) {
-        self.0[(offset - OLP) as usize / 2] = value;
+        self.written[(offset - OLP) as usize / 2] = value;
+        if (HP..=HDE).contains(&offset) {
+            self.time_line();
+        }
+    }
+
+    fn time_line(&mut self) {
+        const BEYOND: i32 = 2 * SECOND_HALF as i32;
+        let half_line = (self.get(HP) % SECOND_HALF + 1).max(SHORTEST_HALF_LINE);
+        // How many ticks into a line the horizontal count matches a register, if it ever does.
+        let place = |offset| {
+            let value = self.get(offset);
+            let count = value % SECOND_HALF;
+            (count < half_line).then_some(if value & SECOND_HALF == 0 { count } else { half_line + count })
+        };
+        let (first, second) = (place(HDB1), place(HDB2));
+        self.line = LineTiming {
+            half_line,
+            display_starts: first.or(second).zip(second.or(first)).map(Into::into),
+            display_end: place(HDE),
+            blanks: match [HBB, HBE].map(|offset| place(offset).map(i32::from)) {
+                [None, _] => [0..0, 0..0],
+                [Some(_), None] => [0..BEYOND, 0..0],
+                [Some(begin), Some(end)] if begin < end => [begin..end, 0..0],
+                [Some(begin), Some(end)] => [0..end, begin..BEYOND],
+            },
+        };
     }
 
     pub fn mode(&self) -> Mode {
@@ -66,7 +117,7 @@ impl Registers {
 
     /// In ticks.
     pub fn half_line(&self) -> u16 {
-        (self.get(HP) % SECOND_HALF + 1).max(SHORTEST_HALF_LINE)
+        self.line.half_line
     }
 
     /// The half line that a vertical register names.
@@ -74,18 +125,20 @@ impl Registers {
         self.get(offset) & COUNT_MASK
     }
 
-    /// How many ticks into a line the horizontal count matches a register, if it ever does.
-    pub fn horizontal(&self, offset: u32) -> Option<u16> {
-        let (value, half_line) = (self.get(offset), self.half_line());
-        let count = value % SECOND_HALF;
-        (count < half_line).then_some(if value & SECOND_HALF == 0 { count } else { half_line + count })
+    /// How many ticks into a line HDE matches, if it ever does.
+    pub fn display_end(&self) -> Option<u16> {
+        self.line.display_end
+    }
+
+    /// The parts of a line that are blanked: from HBB round to HBE.
+    pub fn blanks(&self) -> [Range<i32>; 2] {
+        self.line.blanks.clone()
     }
 
     /// Where in a line the line buffers change places and the object processor starts: twice the same
     /// place, if that happens once.
     pub fn display_starts(&self) -> Option<[u16; 2]> {
-        let (first, second) = (self.horizontal(HDB1), self.horizontal(HDB2));
-        Some([first.or(second)?, second.or(first)?])
+        self.line.display_starts
     }
 
     /// The ticks from one place in a line until the beam is at another: none if they are the same.
@@ -126,7 +179,7 @@ impl Mode {
 
     /// How often the pixel generator reads a long from the line buffer.
     pub fn ticks_per_long(self) -> u16 {
-        self.pixel_width() * 2 / self.encoding().words_per_pixel() as u16
+        self.pixel_width() << u8::from(self.encoding().words_per_pixel() == 1)
     }
 
     /// Whether each long is replaced by BG once it is read. The manual allows that in the 16-bit modes

@@ -25,7 +25,7 @@ impl Schedule {
         let [first, second] = registers.display_starts().unwrap_or_default();
         let line = beam.reaches(first, registers).min(beam.reaches(second, registers));
         // The interrupt needs VI and HDE to match together. That is why VI must usually be odd.
-        let display_end = registers.horizontal(HDE).map(|place| beam.reaches(place, registers));
+        let display_end = registers.display_end().map(|place| beam.reaches(place, registers));
         let interrupt = display_end.filter(|&time| beam.at(time, registers).down == registers.vertical(VI));
         Self { line, interrupt: interrupt.unwrap_or(NEVER), frame_end }
     }

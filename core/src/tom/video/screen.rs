@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 
+use super::painted::{Layout, Painted};
 use crate::clock::{Region, Tick};
 use crate::picture::Picture;
 use crate::tom::colour::Encoding;
@@ -53,13 +54,19 @@ impl Window {
     }
 }
 
-/// What the beam draws in one row, from `start` to the right edge. Places are in ticks from the line's start.
+/// What the beam draws in one row, from its start to the right edge.
 pub struct Stroke<'a> {
     pub row: usize,
-    /// Whether what is left of `start` is border too, and not an earlier stroke's.
+    /// Whether what is left of the start is border too, and not an earlier stroke's.
     pub whole_row: bool,
-    pub start: i32,
     pub words: &'a [u16],
+    pub style: Style,
+}
+
+/// Places are in ticks from the line's start.
+#[derive(Clone, PartialEq)]
+pub struct Style {
+    pub start: i32,
     pub encoding: Encoding,
     pub pixel_width: usize,
     pub border: u32,
@@ -72,12 +79,15 @@ struct Frame {
     column_width: usize,
     /// How many rows, from the top, hold this frame's pixels.
     rows: usize,
+    /// What the rows were last painted from, two frames ago.
+    painted: Painted,
 }
 
 impl Frame {
     fn new(window: Window) -> Self {
         let rows = usize::from(window.rows);
-        Self { pixels: vec![BLACK; Window::WIDTH * 2 * rows], column_width: USUAL_COLUMN, rows }
+        let pixels = vec![BLACK; Window::WIDTH * 2 * rows];
+        Self { pixels, column_width: USUAL_COLUMN, rows, painted: Painted::new(rows) }
     }
 
     fn width(&self) -> usize {
@@ -89,6 +99,7 @@ impl Frame {
         if self.rows < rows {
             let width = self.width();
             self.pixels[self.rows * width..rows * width].fill(BLACK);
+            self.painted.forget(self.column_width, self.rows..rows);
             self.rows = rows;
         }
     }
@@ -104,6 +115,7 @@ impl Frame {
         let (old_column, old_width) = (self.column_width, self.width());
         let fits = |column: &usize| old_column.is_multiple_of(*column) && pixel_width.is_multiple_of(*column);
         self.column_width = (1..old_column).rfind(fits).unwrap_or(1);
+        self.painted.forget_all();
         let (parts, width) = (old_column / self.column_width, self.width());
         for row in (0..self.rows).rev() {
             spare[..old_width].copy_from_slice(&self.pixels[row * old_width..][..old_width]);
@@ -115,6 +127,7 @@ impl Frame {
     fn interlace(&mut self, field: Field, other: Option<&Self>) {
         let (width, lower) = (self.width(), usize::from(field == Field::Lower));
         let pixels = |row: usize| row * width..(row + 1) * width;
+        self.painted.forget_all();
         self.rows *= 2;
         for row in (0..self.rows).rev() {
             match other.filter(|_| row % 2 != lower) {
@@ -200,14 +213,24 @@ impl Screen {
         self.begin_frame();
     }
 
-    pub(super) fn paint(&mut self, stroke: &Stroke) {
+    /// `tuned` changes only how long the host takes.
+    #[inline]
+    pub(super) fn paint(&mut self, stroke: &Stroke, tuned: bool) {
         if stroke.row >= self.window.rows.into() {
             return;
         }
         let frame = &mut self.drawing;
-        frame.admit(stroke.pixel_width, &mut self.spare);
+        frame.admit(stroke.style.pixel_width, &mut self.spare);
         frame.extend(stroke.row + usize::from(!stroke.whole_row));
         frame.rows = frame.rows.max(stroke.row + 1);
+        if !(tuned && frame.painted.retouch(stroke, frame.column_width, &mut frame.pixels)) {
+            self.paint_afresh(stroke);
+        }
+    }
+
+    #[inline(never)]
+    fn paint_afresh(&mut self, stroke: &Stroke) {
+        let (frame, style) = (&mut self.drawing, &stroke.style);
         let (width, column_width) = (frame.width(), frame.column_width as i32);
         let row = &mut frame.pixels[stroke.row * width..][..width];
 
@@ -215,29 +238,52 @@ impl Screen {
         let origin = i32::from(self.window.left) + column_width / 2;
         let column = |place: i32| (place - origin + column_width - 1).div_euclid(column_width);
         let clipped = |column: i32| column.clamp(0, width as i32) as usize;
-        let repeat = stroke.pixel_width / frame.column_width;
-        let words_per_pixel = stroke.encoding.words_per_pixel();
-        let first = column(stroke.start);
+        let repeat = style.pixel_width / frame.column_width;
+        let words_per_pixel = style.encoding.words_per_pixel();
+        let first = column(style.start);
         let (left, right) =
             (clipped(first), clipped(first + (stroke.words.len() / words_per_pixel * repeat) as i32));
         let hidden = (-first).max(0) as usize;
 
         if stroke.whole_row {
-            row[..left].fill(stroke.border);
+            row[..left].fill(style.border);
         }
         if repeat == 1 {
             let words = stroke.words.get(hidden * words_per_pixel..).unwrap_or_default();
-            stroke.encoding.convert(words, &mut row[left..right]);
+            style.encoding.convert(words, &mut row[left..right]);
         } else if left < right {
-            stroke.encoding.convert(stroke.words, &mut self.spare);
+            style.encoding.convert(stroke.words, &mut self.spare);
             // The window's edge may cut the first pixel.
             let (cut, rest) = row[left..right].split_at_mut((repeat - hidden % repeat).min(right - left));
             cut.fill(self.spare[hidden / repeat]);
             stretch(&self.spare[hidden / repeat + 1..], repeat, rest);
         }
-        row[right..].fill(stroke.border);
-        for blank in &stroke.blanks {
-            row[clipped(column(blank.start))..clipped(column(blank.end))].fill(BLACK);
+        row[right..].fill(style.border);
+        let blanks =
+            style.blanks.clone().map(|blank| clipped(column(blank.start))..clipped(column(blank.end)));
+        for blank in &blanks {
+            row[blank.clone()].fill(BLACK);
+        }
+
+        // The columns that show a word each. Blanking normally takes some off their ends, and no more.
+        let shown = blanks.iter().try_fold(left..right, |shown, blank| match blank {
+            _ if blank.is_empty() || blank.end <= shown.start || blank.start >= shown.end => Some(shown),
+            _ if blank.start <= shown.start => Some(blank.end..shown.end),
+            _ if blank.end >= shown.end => Some(shown.start..blank.start),
+            _ => None,
+        });
+        let simple = stroke.whole_row && repeat == 1 && words_per_pixel == 1;
+        match shown.filter(|shown| simple && !shown.is_empty()) {
+            Some(shown) => {
+                let (first_word, first_pixel) =
+                    (hidden + shown.start - left, stroke.row * width + shown.start);
+                frame.painted.note(
+                    stroke,
+                    frame.column_width,
+                    Layout { first_word, first_pixel, count: shown.len() },
+                );
+            }
+            None => frame.painted.forget(frame.column_width, stroke.row..stroke.row + 1),
         }
     }
 }

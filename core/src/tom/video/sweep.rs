@@ -3,11 +3,9 @@
 //! A sweep is painted when it is over, in one mode and with one border. A write to either counts if it comes
 //! in the first half of the sweep, so that most of the line is right when a GPU object changes the mode.
 
-use std::ops::Range;
-
 use super::beam::Beam;
 use super::registers::*;
-use super::screen::{Screen, Stroke, Window};
+use super::screen::{Screen, Stroke, Style, Window};
 use crate::clock::Tick;
 use crate::tom::objects::{LINE_WORDS, Line};
 
@@ -53,7 +51,7 @@ impl Sweep {
         (self.mode, self.border, self.length) = (registers.mode(), registers.border(), 0);
         if let Some(line) = line {
             let until = |end| if end == place { line_ticks as u16 } else { registers.distance(place, end) };
-            let display_end = registers.horizontal(HDE).unwrap_or(place);
+            let display_end = registers.display_end().unwrap_or(place);
             self.length = until(one_start).min(until(other_start)).min(until(display_end));
             if self.row.is_some() {
                 self.words = *line;
@@ -80,30 +78,18 @@ impl Sweep {
         }
     }
 
-    pub fn paint(&mut self, registers: &Registers, screen: &mut Screen) {
+    pub fn paint(&mut self, registers: &Registers, screen: &mut Screen, tuned: bool) {
         let Some(row) = self.row.take() else { return };
         let (encoding, pixel_width) = (self.mode.encoding(), self.mode.pixel_width());
         let words = usize::from(self.length.div_ceil(pixel_width)) * encoding.words_per_pixel();
-        screen.paint(&Stroke {
-            row: row.into(),
-            whole_row: self.first,
+        let style = Style {
             start: i32::from(self.place) + i32::from(self.mode.latency()),
-            words: &self.words[..words.min(LINE_WORDS)],
             encoding,
             pixel_width: pixel_width.into(),
             border: self.border,
-            blanks: blanks(registers),
-        });
-    }
-}
-
-/// The parts of a line that are blanked: from HBB round to HBE.
-fn blanks(registers: &Registers) -> [Range<i32>; 2] {
-    const BEYOND: i32 = 2 * SECOND_HALF as i32;
-    match [HBB, HBE].map(|offset| registers.horizontal(offset).map(i32::from)) {
-        [None, _] => [0..0, 0..0],
-        [Some(_), None] => [0..BEYOND, 0..0],
-        [Some(begin), Some(end)] if begin < end => [begin..end, 0..0],
-        [Some(begin), Some(end)] => [0..end, begin..BEYOND],
+            blanks: registers.blanks(),
+        };
+        let words = &self.words[..words.min(LINE_WORDS)];
+        screen.paint(&Stroke { row: row.into(), whole_row: self.first, words, style }, tuned);
     }
 }

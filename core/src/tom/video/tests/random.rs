@@ -63,6 +63,7 @@ fn disturb(rig: &mut Rig, random: &mut Rng, wild: bool) {
 #[test]
 fn tuned_spans_match_the_plain_path() {
     for seed in 0..24 {
+        crate::vectors::choose(seed);
         let [mut plain, mut tuned] = [false, true].map(|tuned| noisy(seed, tuned));
         let mut random = Rng::with_seed(seed);
         for event in 0..1200 {
@@ -76,6 +77,41 @@ fn tuned_spans_match_the_plain_path() {
             assert!(state(&plain.video) == state(&tuned.video), "seed {seed}, event {event}");
         }
         assert!(plain.memory.ram == tuned.memory.ram, "seed {seed}");
+    }
+}
+
+#[test]
+fn retouched_rows_match_rows_painted_afresh() {
+    for seed in 0..8 {
+        crate::vectors::choose(seed);
+        let mut rigs = [false, true].map(|tuned| noisy(seed, tuned));
+        for frame in 0..24 {
+            for rig in &mut rigs {
+                let mut random = Rng::with_seed(seed << 8 | frame);
+                // The same list comes again for a few frames, with a few pixels changed.
+                let mut lasting = Rng::with_seed(seed << 8 | (frame / 6));
+                let list: Vec<_> =
+                    (0..3).flat_map(|number| object(&mut lasting, number)).chain([STOP]).collect();
+                rig.put(LIST, &list);
+                rig.set(&[
+                    (VMODE, lasting.u16(..) & !0x0800 | 1),
+                    (VP, 523 + u16::from(lasting.u8(..6) == 0)),
+                ]);
+                for _ in 0..random.u32(..300) {
+                    if rig.step().frame_done {
+                        break;
+                    }
+                }
+                let register = [BG, BORD1, VMODE, HBB, HBE, HDB1, HDB2, HDE, VBB][random.usize(..9)];
+                if random.u8(..3) == 0 {
+                    rig.write(register, random.u16(..) | 1);
+                }
+                rig.write(Buffers::LINE_DRAWN + 2 * random.u32(..400), random.u16(..));
+                rig.frame();
+            }
+            let [plain, tuned] = &rigs;
+            assert!(plain.screen.picture().pixels == tuned.screen.picture().pixels, "{seed}, frame {frame}");
+        }
     }
 }
 

@@ -1,0 +1,40 @@
+//! The host's vector instructions. Vector code is written once, on `fearless_simd`, and compiled for each
+//! instruction set of the target. It is all in integers, so every set gives the same bits.
+
+use fearless_simd::Level;
+
+/// Runs `$body` with `$simd` standing for the host's best instruction set. Only what is inlined into the body
+/// is compiled for that set.
+macro_rules! with_vectors {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($crate::vectors::level(), $simd => $body)
+    };
+}
+pub(crate) use with_vectors;
+
+#[inline(always)]
+pub fn level() -> Level {
+    #[cfg(test)]
+    if let Some(level) = CHOSEN.get() {
+        return level;
+    }
+    Level::new()
+}
+
+#[cfg(test)]
+thread_local!(static CHOSEN: std::cell::Cell<Option<Level>> = const { std::cell::Cell::new(None) });
+
+/// Makes this thread use one of the sets that the host has. Counting `number` up goes round them all.
+#[cfg(test)]
+pub fn choose(number: u64) {
+    let best = Level::new();
+    let levels = [
+        Some(best),
+        Some(Level::baseline()),
+        #[cfg(target_arch = "x86_64")]
+        best.as_sse4_2().map(Level::Sse4_2),
+        #[cfg(target_arch = "x86_64")]
+        best.as_avx2().map(Level::Avx2),
+    ];
+    CHOSEN.set(levels[number as usize % levels.len()]);
+}
