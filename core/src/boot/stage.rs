@@ -15,7 +15,7 @@
 //! | $37208, $3720C | The screen buffer that is shown, and the one that is next |
 //! | $3721C | The count of frames |
 
-use super::{gpu, registers, write_long};
+use super::{gpu, registers, rom, write_long};
 use crate::Region;
 use crate::bus::map::TOM;
 
@@ -31,7 +31,10 @@ impl Code {
     }
 }
 
-/// Starts the game once the GPU has stopped and left its approval. `launch` is at $424 and `approved` at $42C.
+/// The address of our ROM's interrupt handler, as an operand.
+const HANDLER: [u16; 2] = [(rom::ON_INTERRUPT >> 16) as u16, rom::ON_INTERRUPT as u16];
+
+/// Starts the game once the GPU has stopped and left its approval.
 #[rustfmt::skip]
 const WAIT: Code = Code { address: 0x041C, words: &[
     0x4E71,                                 // wait:     nop
@@ -46,6 +49,10 @@ const WAIT: Code = Code { address: 0x041C, words: &[
     0x0CB9, 0x03D0, 0xDEAD, 0x00F0, 0x3000, //           cmpi.l  #$03D0DEAD,$F03000
     0x4E75,                                 // answer:   rts
 ] };
+
+/// The logo needs nothing between the vectors and its stack, and blocks keep tables there. So it has a copy, whose
+/// `launch` is at $5308 and `approved` at $5310.
+const LOGOS_WAIT: Code = Code { address: 0x5300, ..WAIT };
 
 /// Copies the list that was built at $37088 over the one that the object processor has used up.
 #[rustfmt::skip]
@@ -85,12 +92,12 @@ const LAP: Code = Code { address: 0x5000, words: &[
 const END_OF_LAP: Code = Code { address: 0x50B4, words: &[
     0xBEB9, 0x0003, 0x721C,                 // frame:    cmp.l   $3721C,d7
     0x67F8,                                 //           beq.s   frame
-    0x4EB8, 0x042C,                         //           jsr     $42C.w
+    0x4EB8, 0x5310,                         //           jsr     $5310.w
     0x661E,                                 //           bne.s   again
     0x23FC, 0x1000, 0x0000, 0x00F0, 0x0020, //           move.l  #$10000000,$F00020
     0x33FC, 0x1F00, 0x00F0, 0x00E0,         //           move.w  #$1F00,$F000E0
-    0x21FC, 0x00E0, 0x000A, 0x0100,         //           move.l  #$E0000A,$100.w
-    0x4EF8, 0x0424,                         //           jmp     $424.w
+    0x21FC, HANDLER[0], HANDLER[1], 0x0100, //           move.l  #HANDLER,$100.w
+    0x4EF8, 0x5308,                         //           jmp     $5308.w
     0x4EF8, 0x5004,                         // again:    jmp     $5004.w
 ] };
 
@@ -149,19 +156,15 @@ const BUILD: Code = Code { address: 0x5100, words: &[
     0x4E75,                                 //           rts
 ] };
 
-/// Ends in the handler in our ROM, which enables the interrupt again. The pause lets the GPU go first: one family
-/// of loaders switches the interrupt off when it sees the count change, and then needs another.
+/// Ends in the handler in our ROM, whose write to INT2 comes last, as in Atari's. That keeps the GPU off the bus, so
+/// a loader that switches the interrupt off when it sees the count change has the last word.
 #[rustfmt::skip]
 const INTERRUPT: Code = Code { address: 0x5200, words: &[
     0x48E7, 0xC0C0,                         //           movem.l d0-d1/a0-a1,-(sp)
     0x4EB8, 0x4800,                         //           jsr     $4800.w
-    0x33FC, 0x0101, 0x00F0, 0x00E0,         //           move.w  #$0101,$F000E0
-    0x33FC, 0x0000, 0x00F0, 0x00E2,         //           move.w  #0,$F000E2
     0x52B9, 0x0003, 0x721C,                 //           addq.l  #1,$3721C
-    0x700F,                                 //           moveq   #15,d0
-    0x51C8, 0xFFFE,                         // pause:    dbra    d0,pause
     0x4CDF, 0x0303,                         //           movem.l (sp)+,d0-d1/a0-a1
-    0x4EF9, 0x00E0, 0x000A,                 //           jmp     $E0000A
+    0x4EF9, HANDLER[0], HANDLER[1],         //           jmp     HANDLER
 ] };
 
 const LAPS_TO_GO: u32 = 0x5060;
@@ -227,7 +230,7 @@ pub fn with_display(pieces: usize, region: Region, write: &mut impl FnMut(u32, u
         Some(more) => write_long(write, LAPS_TO_GO, 1 + more as u32 * 5 / 4),
         None => gpu::go(write),
     }
-    [WAIT, REFRESH, LAP, END_OF_LAP, BUILD, INTERRUPT].iter().for_each(|code| code.install(write));
+    [LOGOS_WAIT, REFRESH, LAP, END_OF_LAP, BUILD, INTERRUPT].iter().for_each(|code| code.install(write));
     (NOPS..END_OF_LAP.address).step_by(2).for_each(|address| write(address, NOP));
     write_long(write, INTERRUPT_VECTOR, INTERRUPT.address);
 

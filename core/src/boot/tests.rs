@@ -49,7 +49,7 @@ fn the_video_timing_gives_the_regions_frame() {
 fn every_vector_leads_to_a_return() {
     const RTE: u16 = 0x4E73;
     let booted = Booted::new(Vec::new(), &[], Region::Ntsc);
-    let rom = BootRom::default().chip;
+    let rom = Rom::new(rom::image());
     let words_before_return = |vector: u32| {
         (booted.long(4 * vector)..).step_by(2).take(16).position(|address| rom.word(address) == RTE)
     };

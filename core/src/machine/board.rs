@@ -159,7 +159,7 @@ impl Board {
         match Place::of(address) {
             Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
             Place::Cart => self.roms.cart.word(address),
-            Place::BootRom => self.roms.boot.chip.word(address),
+            Place::BootRom => self.roms.boot.on_bus(&self.timing).word(address),
             Place::Tom(MEMCON1) => self.timing.memcon1(),
             Place::Tom(MEMCON2) => self.timing.memcon2(),
             Place::Tom(PIT0) => self.pit.prescaler_count(now),
@@ -284,10 +284,10 @@ pub fn write_ram_phrase(ram: &mut Ram, address: u32, value: u64, lanes: u8) {
     ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / 8] = merged.to_be_bytes();
 }
 
-fn source<'a>(roms: &'a Roms, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
+fn source<'a>(timing: &MemoryTiming, roms: &'a Roms, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
     match Place::of(address) {
         Place::Cart => roms.cart.bytes_from(address),
-        Place::BootRom => roms.boot.chip.bytes_from(address),
+        Place::BootRom => roms.boot.on_bus(timing).bytes_from(address),
         Place::RiscRam(unit, offset) => {
             &riscs[unit as usize].ram.bytes()[offset + (address & 3) as usize..unit.ram_size() as usize]
         }
@@ -297,10 +297,16 @@ fn source<'a>(roms: &'a Roms, riscs: &'a [Risc; 2], address: u32) -> &'a [u8] {
 
 /// Main RAM, ROM and local RAM, as a 64-bit master reads them.
 #[inline]
-fn memory_phrase(ram: &Ram, roms: &Roms, riscs: &[Risc; 2], address: u32) -> Option<u64> {
+fn memory_phrase(
+    ram: &Ram,
+    timing: &MemoryTiming,
+    roms: &Roms,
+    riscs: &[Risc; 2],
+    address: u32,
+) -> Option<u64> {
     match address {
         ..map::RAM_END => Some(ram_phrase(ram, address)),
-        _ => source(roms, riscs, address).first_chunk().copied().map(u64::from_be_bytes),
+        _ => source(timing, roms, riscs, address).first_chunk().copied().map(u64::from_be_bytes),
     }
 }
 
@@ -314,12 +320,12 @@ impl DmaBus for Board {
     }
 
     fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
-        (&mut self.ram, source(&self.roms, &self.riscs, address))
+        (&mut self.ram, source(&self.timing, &self.roms, &self.riscs, address))
     }
 
     #[inline]
     fn read_phrase(&mut self, now: Tick, address: u32, lanes: u8) -> u64 {
-        memory_phrase(&self.ram, &self.roms, &self.riscs, address).unwrap_or_else(|| {
+        memory_phrase(&self.ram, &self.timing, &self.roms, &self.riscs, address).unwrap_or_else(|| {
             words(address, lanes)
                 .map(|(address, shift)| u64::from(self.read_word(now, address)) << shift)
                 .sum()
@@ -360,12 +366,12 @@ impl DmaBus for ObjectView<'_> {
     }
 
     fn ram_and_source(&mut self, address: u32) -> (&mut Ram, &[u8]) {
-        (self.ram, source(self.roms, self.riscs, address))
+        (self.ram, source(self.timing, self.roms, self.riscs, address))
     }
 
     #[inline]
     fn read_phrase(&mut self, _now: Tick, address: u32, _lanes: u8) -> u64 {
-        memory_phrase(self.ram, self.roms, self.riscs, address).unwrap_or(u64::MAX)
+        memory_phrase(self.ram, self.timing, self.roms, self.riscs, address).unwrap_or(u64::MAX)
     }
 
     #[inline]

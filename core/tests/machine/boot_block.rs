@@ -114,3 +114,20 @@ fn a_block_can_draw_on_one_screen_buffer_and_keep_it_shown() {
     assert_eq!(shown(&draw), 2);
     assert_eq!(shown(&[draw, store(0, 0x5064), store(0x10_0000, 0x3_720C)].concat()), 4);
 }
+
+#[test]
+fn a_block_may_fill_low_memory_while_the_display_runs() {
+    const ILLEGAL: u32 = 0x4AFC_4AFC;
+    let mut sequel: Vec<_> = (0x400..0x480).step_by(4).flat_map(|address| store(ILLEGAL, address)).collect();
+    sequel.extend([store(0x03D0_DEAD, 0xF0_3000), store(0, 0xF0_2114)].concat());
+    assert_eq!(system_byte(&run(&running(0, &sequel))), 0x20);
+}
+
+#[test]
+fn a_block_that_switches_the_interrupt_off_on_seeing_the_count_change_has_the_last_word() {
+    const FRAME_COUNT: u32 = 0x3_721C;
+    // load (r2),r3; cmpq #0,r3; jr eq,back; nop
+    let wait = [&movei(FRAME_COUNT, 2)[..], &[0xA443, 0x7C03, 0xD7A2, NOP]].concat();
+    let jaguar = run(&running(0, &[wait, store(0, 0xF0_00E0)].concat()));
+    assert_eq!(word(&jaguar, FRAME_COUNT as usize + 2), 1);
+}

@@ -64,3 +64,21 @@ fn a_state_takes_its_boot_rom_with_it_or_is_refused() {
     first.load_state(&of_first).unwrap();
     assert_eq!(mark(&mut first), 1);
 }
+
+#[test]
+fn beside_a_wider_cartridge_only_the_low_byte_lane_is_driven() {
+    let read_at_width = |boot_rom: BootRom, memcon1: u16| {
+        // move.w #memcon1,MEMCON1; move.l $E00010,MARK; bra.s *
+        let words = [0x33FC, memcon1, 0x00F0, 0, 0x21F9, 0x00E0, 0x0010, MARK as u16, 0x60FE];
+        let cartridge = cartridge(&signature_check(), 0, &[], &section(0, &words).bytes);
+        let mut jaguar = Jaguar::with_boot_rom(cartridge, Options::default(), boot_rom);
+        jaguar.run_frame();
+        u32::from_be_bytes(*jaguar.ram()[MARK..].first_chunk().unwrap())
+    };
+    let mut image = section(0, &[0, 0x4000, 0x80, 0x2000, 0, 0, 0, 0, 0x1234, 0x5678]).bytes;
+    image.resize(BootRom::SIZE, 0);
+    let boot_rom = BootRom::from_image(image[..].try_into().unwrap());
+    let longs = [0x1861, 0x1863, 0x1865].map(|memcon1| read_at_width(boot_rom.clone(), memcon1));
+    assert_eq!(longs, [0x1234_5678, 0xFF34_FF78, 0xFFFF_FF78]);
+    assert_eq!(read_at_width(BootRom::default(), 0x1865), u32::MAX);
+}
