@@ -13,7 +13,7 @@ mod tests;
 pub use image::BootRom;
 
 use crate::Region;
-use crate::bus::map::{CART, GPU_RAM, RAM_SIZE};
+use crate::bus::map::{CART, DSP_REGISTERS, GPU_RAM, RAM_SIZE};
 use crate::cart::{Rom, boot_block, header};
 use crate::content::Section;
 
@@ -23,12 +23,13 @@ pub struct Start {
     pub entry: u32,
     pub stack: u32,
     pub status: u16,
-    pub gpu_registers: [u32; 64],
+    /// The GPU's, then the DSP's.
+    pub risc_registers: [[u32; 64]; 2],
 }
 
 impl Start {
     fn new(entry: u32, stack: u32) -> Self {
-        Self { entry, stack, status: AFTER_RESET, gpu_registers: [0; 64] }
+        Self { entry, stack, status: AFTER_RESET, risc_registers: [[0; 64]; 2] }
     }
 }
 
@@ -41,6 +42,10 @@ const LAST_PHRASE: u32 = RAM_SIZE as u32 - 8;
 /// The 68000's status register. The logo lowers the interrupt mask, and leaves it so.
 const AFTER_RESET: u16 = 0x2700;
 const AFTER_LOGO: u16 = 0x2000;
+
+/// The DSP's register in which model K's jingle leaves the address of the sound output.
+const JINGLES_POINTER: usize = 9;
+const LTXD: u32 = DSP_REGISTERS + 0x48;
 
 const STOP_OBJECT_TYPE: u32 = 4;
 /// What the GPU leaves at the start of its RAM when a cartridge's signature is good. Some games look.
@@ -86,10 +91,13 @@ pub fn start(
         let status = if skips_logo { AFTER_RESET } else { AFTER_LOGO };
         return Start { status, ..Start::new(entry, stack) };
     }
-    let gpu_registers = gpu::load(&program, write);
+    let mut risc_registers = [gpu::load(&program, write), [0; 64]];
+    if !skips_logo {
+        risc_registers[1][JINGLES_POINTER] = LTXD;
+    }
     let pieces = program.len() / boot_block::BYTES_PER_PIECE;
     let entry = if skips_logo { stage::waiting(write) } else { stage::with_display(pieces, region, write) };
-    Start { gpu_registers, ..Start::new(entry, stack) }
+    Start { risc_registers, ..Start::new(entry, stack) }
 }
 
 fn write_long(write: &mut impl FnMut(u32, u16), address: u32, value: u32) {

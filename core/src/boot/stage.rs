@@ -87,12 +87,17 @@ const LAP: Code = Code { address: 0x5000, words: &[
     0x4EF8, 0x5098,                         // started:  jmp     $5098.w
 ] };
 
-/// Waits for the next frame. If the block has approved the game, leaves it an empty list and no interrupt.
+/// Waits for the next frame, off the bus if the block has taken the interrupt's vector, which is how loaders park the
+/// 68000. If the block has approved the game, leaves it an empty list and no interrupt.
 #[rustfmt::skip]
 const END_OF_LAP: Code = Code { address: 0x50B4, words: &[
     0xBEB9, 0x0003, 0x721C,                 // frame:    cmp.l   $3721C,d7
-    0x67F8,                                 //           beq.s   frame
-    0x4EB8, 0x5310,                         //           jsr     $5310.w
+    0x6610,                                 //           bne.s   counted
+    0x0CB8, 0x0000, 0x5200, 0x0100,         //           cmpi.l  #$5200,$100.w
+    0x67EE,                                 //           beq.s   frame
+    0x4E72, 0x2000,                         //           stop    #$2000
+    0x60E8,                                 //           bra.s   frame
+    0x4EB8, 0x5310,                         // counted:  jsr     $5310.w
     0x661E,                                 //           bne.s   again
     0x23FC, 0x1000, 0x0000, 0x00F0, 0x0020, //           move.l  #$10000000,$F00020
     0x33FC, 0x1F00, 0x00F0, 0x00E0,         //           move.w  #$1F00,$F000E0

@@ -101,7 +101,9 @@ impl System {
         let mut cpu = M68k::new(start.entry, start.stack);
         cpu.set_sr(start.status);
         self.cpu = Some(Box::new(cpu));
-        self.board.risc(Unit::Gpu).set_registers(start.gpu_registers);
+        for (risc, registers) in self.board.riscs.iter_mut().zip(start.risc_registers) {
+            risc.set_registers(registers);
+        }
         self.board.schedule_changed = false;
     }
 
