@@ -131,3 +131,15 @@ fn a_block_that_switches_the_interrupt_off_on_seeing_the_count_change_has_the_la
     let jaguar = run(&running(0, &[wait, store(0, 0xF0_00E0)].concat()));
     assert_eq!(word(&jaguar, FRAME_COUNT as usize + 2), 1);
 }
+
+#[test]
+fn a_block_that_takes_the_vector_has_the_bus_to_itself() {
+    /// Counts in main RAM, with the interrupt off.
+    fn count(vector: &[u16]) -> u32 {
+        // addq #1,r3; jr back; store r3,(r2)
+        let counting = [&movei(RESULTS as u32, 2)[..], &[0x8C03, 0x0823, 0xD7C0, 0xBC43]].concat();
+        let jaguar = run(&running(0, &[vector, &store(0, 0xF0_00E0), &counting].concat()));
+        u32::from_be_bytes(*jaguar.ram()[RESULTS..].first_chunk().unwrap())
+    }
+    assert!(count(&store(0, 0x100)) > count(&store(0, 0x104)) * 5 / 4);
+}
