@@ -11,6 +11,8 @@
 //! | some 38,000 | The chips, as each lists its [`Field`]s |
 //! | 2 MiB | Main RAM |
 
+use std::hash::Hasher;
+
 use twox_hash::XxHash3_64;
 
 use super::Jaguar;
@@ -24,12 +26,26 @@ const MAGIC: &[u8; 8] = b"ONCASAVE";
 const VERSION: u32 = 1;
 const HEADER_SIZE: usize = 28;
 const BOOT_IDENTITY_SIZE: usize = size_of::<u64>();
+/// Main RAM is hashed and then copied or compared this much at a time, so that it passes through the host's
+/// caches only once.
+const PAGE: usize = 16 << 10;
 
 pub fn identity(content: &Content) -> u64 {
     let rom = XxHash3_64::oneshot_with_seed(content.entry.into(), &content.rom);
     content.sections.iter().fold(rom, |hash, section| {
         XxHash3_64::oneshot_with_seed(hash ^ u64::from(section.address), &section.bytes)
     })
+}
+
+/// Each page of `ram` is passed to `visit`, with its address, just after it has been hashed.
+fn checksum(chips: &[u8], ram: &[u8], mut visit: impl FnMut(usize, &[u8])) -> u64 {
+    let mut hasher = XxHash3_64::new();
+    hasher.write(chips);
+    for (number, page) in ram.chunks_exact(PAGE).enumerate() {
+        hasher.write(page);
+        visit(number * PAGE, page);
+    }
+    hasher.finish()
 }
 
 /// The chips, without main RAM.
@@ -95,16 +111,17 @@ impl Jaguar {
     pub fn save_state(&self, out: &mut [u8]) -> Result<(), StateError> {
         let size = self.state_size();
         let (header, body) = out.get_mut(..size).ok_or(StateError::NoRoom(size))?.split_at_mut(HEADER_SIZE);
-        let mut writer = Writer::new(body);
+        let (chips, ram) = body.split_at_mut(body.len() - RAM_SIZE);
+        let mut writer = Writer::new(chips);
         self.system.board.roms.boot.identity.save(&mut writer);
         self.system.save(&mut writer);
-        writer.put(self.ram());
+        let sum = checksum(chips, self.ram(), |at, page| ram[at..][..PAGE].copy_from_slice(page));
 
         let mut writer = Writer::new(header);
         writer.put(MAGIC);
         VERSION.save(&mut writer);
         self.identity.save(&mut writer);
-        XxHash3_64::oneshot(body).save(&mut writer);
+        sum.save(&mut writer);
         Ok(())
     }
 
@@ -122,25 +139,29 @@ impl Jaguar {
         if u64::from_le_bytes(*header.take()?) != self.identity {
             return Err(StateError::OtherGame);
         }
-        let checksum = u64::from_le_bytes(*header.take()?);
+        let sum = u64::from_le_bytes(*header.take()?);
         let mut before = vec![0; self.system.size()];
         let body =
             header.0.get(..BOOT_IDENTITY_SIZE + before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
-        if XxHash3_64::oneshot(body) != checksum {
+        let (chips, ram) = body.split_at(body.len() - RAM_SIZE);
+        // Run-ahead and rewind load states that differ from the present in a few pages.
+        let mut differs = [false; RAM_SIZE / PAGE];
+        if checksum(chips, ram, |at, page| differs[at / PAGE] = *page != self.ram()[at..][..PAGE]) != sum {
             return Err(StateError::Damaged);
         }
 
-        let mut body = Reader(body);
-        let boot_rom = self.boot_rom_for(u64::from_le_bytes(*body.take()?))?;
+        let mut chips = Reader(chips);
+        let boot_rom = self.boot_rom_for(u64::from_le_bytes(*chips.take()?))?;
 
         // The checksum catches accidents. A state made by hand can pass it and still hold impossible values.
-        let (chips, ram) = body.0.split_at(before.len());
         self.system.save(&mut Writer::new(&mut before));
-        if let Err(error) = self.system.load(&mut Reader(chips)) {
+        if let Err(error) = self.system.load(&mut chips) {
             self.system.load(&mut Reader(&before))?;
             return Err(error);
         }
-        self.ram_mut().copy_from_slice(ram);
+        for at in (0..RAM_SIZE).step_by(PAGE).filter(|at| differs[at / PAGE]) {
+            self.ram_mut()[at..][..PAGE].copy_from_slice(&ram[at..][..PAGE]);
+        }
         self.system.board.roms.boot = boot_rom;
         Ok(())
     }

@@ -13,11 +13,18 @@ impl<'a> Writer<'a> {
         Self { buffer, written: 0 }
     }
 
+    #[inline]
     pub fn put(&mut self, bytes: &[u8]) {
-        if let Some(room) = self.buffer.get_mut(self.written..self.written + bytes.len()) {
+        if let Some(room) = self.next(bytes.len()) {
             room.copy_from_slice(bytes);
         }
-        self.written += bytes.len();
+    }
+
+    /// Moves past the next bytes, and returns them if they are in the buffer.
+    #[inline]
+    fn next(&mut self, count: usize) -> Option<&mut [u8]> {
+        self.written += count;
+        self.buffer.get_mut(self.written - count..self.written)
     }
 
     pub fn written(&self) -> usize {
@@ -40,6 +47,21 @@ pub trait Field {
     fn save(&self, out: &mut Writer);
     /// After an error the value is half loaded, and the machine loads back what it had.
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError>;
+
+    /// Most of the chips' bytes are in arrays of integers, which have quicker ways than these two.
+    fn save_all(items: &[Self], out: &mut Writer)
+    where
+        Self: Sized,
+    {
+        items.iter().for_each(|item| item.save(out));
+    }
+
+    fn load_all(items: &mut [Self], from: &mut Reader) -> Result<(), StateError>
+    where
+        Self: Sized,
+    {
+        items.iter_mut().try_for_each(|item| item.load(from))
+    }
 }
 
 macro_rules! integers {
@@ -51,6 +73,17 @@ macro_rules! integers {
 
             fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
                 *self = Self::from_le_bytes(*from.take()?);
+                Ok(())
+            }
+
+            fn save_all(items: &[Self], out: &mut Writer) {
+                let room = out.next(size_of_val(items)).unwrap_or_default().as_chunks_mut().0;
+                room.iter_mut().zip(items).for_each(|(bytes, item)| *bytes = item.to_le_bytes());
+            }
+
+            fn load_all(items: &mut [Self], from: &mut Reader) -> Result<(), StateError> {
+                let bytes = from.0.split_off(..size_of_val(items)).ok_or(StateError::Truncated)?.as_chunks().0;
+                items.iter_mut().zip(bytes).for_each(|(item, bytes)| *item = Self::from_le_bytes(*bytes));
                 Ok(())
             }
         }
@@ -71,11 +104,11 @@ impl Field for bool {
 
 impl<T: Field, const N: usize> Field for [T; N] {
     fn save(&self, out: &mut Writer) {
-        self.iter().for_each(|item| item.save(out));
+        T::save_all(self, out);
     }
 
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
-        self.iter_mut().try_for_each(|item| item.load(from))
+        T::load_all(self, from)
     }
 }
 
