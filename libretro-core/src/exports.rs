@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::{ptr, slice};
 
 use libretro_rs::sys::*;
-use onca_core::io::content;
+use onca_core::io::content::{self, Opened};
 use onca_core::{Region, StateError};
 
 use crate::frontend::{Frontend, c_string};
@@ -111,8 +111,12 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
     guard(|| {
         let frontend = Frontend::get();
         // SAFETY: the frontend gives null or a whole `retro_game_info`.
-        let content = unsafe { game::read_content(info.as_ref()) };
-        let Ok(content) = content.inspect_err(|refusal| frontend.error(refusal)) else { return false };
+        let opened =
+            unsafe { game::read_content(info.as_ref()) }.inspect_err(|refusal| frontend.error(refusal));
+        let Ok(Opened { content, patch }) = opened else { return false };
+        if let Some(patch) = patch {
+            frontend.announce(format_args!("Patched with {patch}"));
+        }
         if !av::choose_pixel_format(&frontend) {
             frontend.error("Onca needs a frontend that can show 32-bit (XRGB8888) pictures.");
             return false;

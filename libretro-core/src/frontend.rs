@@ -71,7 +71,15 @@ impl Frontend {
 
     /// Tells the user what went wrong, on the screen and in the log.
     pub fn error(&self, text: impl Display) {
-        let level = retro_log_level_RETRO_LOG_ERROR;
+        self.show(retro_log_level_RETRO_LOG_ERROR, text);
+    }
+
+    /// Tells the user of something that was done unasked.
+    pub fn announce(&self, text: impl Display) {
+        self.show(retro_log_level_RETRO_LOG_INFO, text);
+    }
+
+    fn show(&self, level: retro_log_level, text: impl Display) {
         self.log(level, &text);
         let text = c_string(text);
         let extended = retro_message_ext {

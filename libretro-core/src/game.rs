@@ -7,7 +7,8 @@ use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::cheats::Cheat;
-use onca_core::io::{boot_rom, content};
+use onca_core::io::boot_rom;
+use onca_core::io::content::{self, Opened};
 use onca_core::{BootRom, Buttons, Content, Jaguar, Options};
 
 use crate::av::{Format, Frame};
@@ -59,15 +60,16 @@ impl Game {
 ///
 /// # Safety
 /// `info.path` is null or a C string, and `info.data` is null or `info.size` bytes.
-pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Content, String> {
+pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Opened, String> {
     let info = info.filter(|info| !(info.path.is_null() && info.data.is_null()));
     let info = info.ok_or("Onca needs a cartridge or a program to load.")?;
     // SAFETY: the caller vouches for the path.
     let path = (!info.path.is_null()).then(|| path_of(unsafe { CStr::from_ptr(info.path) }));
+    // SAFETY: the caller vouches for the data.
+    let data = (!info.data.is_null()).then(|| unsafe { slice::from_raw_parts(info.data.cast(), info.size) });
     let content = match &path {
-        Some(path) if info.data.is_null() => content::open(path),
-        // SAFETY: the caller vouches for the data, which is not null here: the other arm and the filter took that.
-        _ => content::recognise(unsafe { slice::from_raw_parts(info.data.cast(), info.size) }),
+        Some(path) => content::open_loaded(path, data),
+        None => content::recognise(data.unwrap_or_default()).map(|content| Opened { content, patch: None }),
     };
     content.map_err(|error| match path.as_ref().and_then(|path| path.file_name()) {
         Some(name) => format!("Cannot load {}: {error}", name.display()),

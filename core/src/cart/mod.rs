@@ -12,6 +12,7 @@ use crate::bus::map::{CART, CART_END};
 
 /// The addresses at which the cartridge answers.
 pub const WINDOW: std::ops::Range<u32> = CART..CART_END;
-pub const MAX_ROM_SIZE: usize = (CART_END - CART) as usize;
+/// A GameDrive's memory. What does not fit the window is reached by switching banks.
+pub const MAX_ROM_SIZE: usize = 16 << 20;
 /// What an unprogrammed byte reads as, in either chip. An empty slot reads the same, through the pull-ups.
 pub const ERASED: u8 = 0xFF;

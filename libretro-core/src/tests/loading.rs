@@ -137,3 +137,19 @@ fn a_panic_stops_the_game_but_keeps_its_saves() {
     host.run(1);
     assert!(record(|record| !record.pixels.is_empty()));
 }
+
+#[test]
+fn a_patch_beside_the_game_is_applied_unless_the_frontend_has_changed_the_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a@0x5000.bin");
+    std::fs::write(&path, b"\x60\xFEab").unwrap();
+    std::fs::write(path.with_extension("ips"), b"PATCH\0\0\x02\0\x01XEOF").unwrap();
+    for (data, end, messages) in
+        [(None, b"Xb", 1), (Some(b"\x60\xFEab"), b"Xb", 1), (Some(b"\x60\xFEaY"), b"aY", 0)]
+    {
+        let mut host = Host::start(Record::default());
+        assert!(host.load(Some(path.as_os_str().as_encoded_bytes()), data.map(|data| &data[..])));
+        assert_eq!(&host.memory(RETRO_MEMORY_SYSTEM_RAM)[0x5002..0x5004], end);
+        assert_eq!(host.messages(), ["Patched with a@0x5000.ips"].repeat(messages));
+    }
+}

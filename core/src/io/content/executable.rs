@@ -1,43 +1,43 @@
-//! Programs whose header says where they go: COFF, ABS, JagServer and the other kinds of GEMDOS file.
+//! Programs whose header says where they go: COFF, ABS and JagServer here, and ELF and GEMDOS beside.
 
 use super::layout::lay_out;
-use super::{ContentError, Verdict, long_at, raw, word_at};
+use super::{ContentError, Verdict, elf, gemdos, word_at};
 use crate::Content;
-use crate::bus::map::RAM_SIZE;
 
 const COFF_MAGIC: u16 = 0x0150;
-const GEMDOS_MAGIC: u16 = 0x601A;
 const ABS_MAGIC: u16 = 0x601B;
 
 /// Where ABS and GEMDOS headers have the sizes of their parts.
-const TEXT_SIZE: usize = 0x02;
-const DATA_SIZE: usize = 0x06;
-const SYMBOLS_SIZE: usize = 0x0E;
-const GEMDOS_BODY: usize = 0x1C;
+pub const TEXT_SIZE: usize = 0x02;
+pub const DATA_SIZE: usize = 0x06;
+
+/// Linkers make three or so.
+pub const MAX_SECTIONS: usize = 32;
 
 pub fn recognise(bytes: &[u8]) -> Verdict {
     let file = |format| File { bytes, format };
     match word_at(bytes, 0)? {
         COFF_MAGIC => Some(coff(file("COFF file"))),
         ABS_MAGIC => Some(abs(file("ABS file"))),
-        GEMDOS_MAGIC if bytes.get(GEMDOS_BODY..)?.starts_with(b"JAGR") => {
+        gemdos::MAGIC if bytes.get(gemdos::BODY..)?.starts_with(b"JAGR") => {
             Some(jag_server(file("JagServer file")))
         }
-        GEMDOS_MAGIC => gemdos_with_address(bytes).or_else(|| plain_gemdos(bytes)),
+        gemdos::MAGIC => gemdos::recognise(bytes),
+        _ if bytes.starts_with(elf::MAGIC) => Some(elf::load(file("ELF file"))),
         _ => None,
     }
 }
 
 /// A file of a known format, in which anything that is missing was cut off.
 #[derive(Clone, Copy)]
-struct File<'a> {
+pub struct File<'a> {
     bytes: &'a [u8],
     format: &'static str,
 }
 
 impl<'a> File<'a> {
-    fn part(self, offset: usize, size: u32) -> Result<&'a [u8], ContentError> {
-        let needed = offset as u64 + u64::from(size);
+    pub fn part(self, offset: usize, size: u32) -> Result<&'a [u8], ContentError> {
+        let needed = (offset as u64).saturating_add(size.into());
         let part = self.bytes.get(offset..).and_then(|rest| rest.get(..size as usize));
         part.ok_or(ContentError::Truncated { format: self.format, needed, size: self.bytes.len() })
     }
@@ -46,15 +46,15 @@ impl<'a> File<'a> {
         Ok(self.part(offset, size)?.iter().fold(0, |number, &byte| number << 8 | u32::from(byte)))
     }
 
-    fn word(self, offset: usize) -> Result<usize, ContentError> {
+    pub fn word(self, offset: usize) -> Result<usize, ContentError> {
         Ok(self.number(offset, 2)? as usize)
     }
 
-    fn long(self, offset: usize) -> Result<u32, ContentError> {
+    pub fn long(self, offset: usize) -> Result<u32, ContentError> {
         self.number(offset, 4)
     }
 
-    fn damaged(self, fault: &'static str) -> ContentError {
+    pub fn damaged(self, fault: &'static str) -> ContentError {
         ContentError::Damaged { format: self.format, fault }
     }
 }
@@ -72,8 +72,6 @@ fn coff(file: File) -> Result<Content, ContentError> {
     const FLAGS: usize = 36;
     /// Dummy, unloaded, BSS and comment sections.
     const NOT_LOADED: u32 = 0x01 | 0x02 | 0x80 | 0x200;
-    /// Linkers make three.
-    const MAX_SECTIONS: usize = 32;
 
     let (count, table) = (file.word(SECTION_COUNT)?, RUN_HEADER + file.word(RUN_HEADER_SIZE)?);
     if table < ENTRY + 4 {
@@ -123,25 +121,4 @@ fn jag_server(file: File) -> Result<Content, ContentError> {
         _ => return Err(file.damaged("it has no command to run a program")),
     };
     lay_out(&[(address, file.part(body, file.long(SIZE)?)?)], entry)
-}
-
-/// Some uploaders put a little-endian load address in front of the code.
-fn gemdos_with_address(bytes: &[u8]) -> Verdict {
-    let address = long_at(bytes, GEMDOS_BODY)?.swap_bytes();
-    let plausible = (1..RAM_SIZE as u32).contains(&address) && address.is_multiple_of(0x100);
-    plausible.then(|| lay_out(&[(address, &bytes[GEMDOS_BODY + 4..])], address))
-}
-
-/// The header gives no address, so the body is a raw program, unless it still has to be relocated.
-fn plain_gemdos(bytes: &[u8]) -> Verdict {
-    const ABSOLUTE: usize = 0x1A;
-
-    let size = |field| long_at(bytes, field).map(|size| size as usize);
-    let (body, rest) =
-        bytes[GEMDOS_BODY..].split_at_checked(size(TEXT_SIZE)?.checked_add(size(DATA_SIZE)?)?)?;
-    let first_fixup = long_at(rest, size(SYMBOLS_SIZE)?).unwrap_or(0);
-    if word_at(bytes, ABSOLUTE)? == 0 && first_fixup != 0 {
-        return Some(Err(ContentError::Foreign("a relocatable GEMDOS program; link it for a fixed address")));
-    }
-    raw::recognise(body)
 }

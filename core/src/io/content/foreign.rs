@@ -1,14 +1,14 @@
 //! Names the files that people try by mistake, so that the message can say what to do.
 
-use super::ContentError;
+use super::{ContentError, archive, patch};
 use crate::io::boot_rom;
 
 const DISC: &str = "a disc image, and Jaguar CD games cannot be played yet";
 
 /// An offset, the bytes there, and what they mean.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"PK\x03\x04", "a zip archive; unpack it first"),
-    (0, b"7z\xBC\xAF\x27\x1C", "a 7z archive; unpack it first"),
+    (0, archive::ZIP, "a zip archive inside another archive; unpack the outer one"),
+    (0, archive::SEVEN_ZIP, "a 7z archive inside another archive; unpack the outer one"),
     (0, b"Rar!\x1A\x07", "a RAR archive; unpack it first"),
     (0, b"\x1F\x8B\x08", "a gzip archive; unpack it first"),
     (257, b"ustar", "a tar archive; unpack it first"),
@@ -16,8 +16,9 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"\xFF\xD8\xFF", "a JPEG picture"),
     (0, b"GIF8", "a GIF picture"),
     (0, b"%PDF", "a PDF document"),
-    (0, b"\x7FELF", "an ELF file; a Jaguar program has to be linked as COFF, ABS or raw"),
-    (0, b"PATCH", "an IPS patch"),
+    (0, patch::IPS, "an IPS patch; put it beside the game, under the game's name, and open the game"),
+    (0, patch::BPS, "a BPS patch; put it beside the game, under the game's name, and open the game"),
+    (0, b"ONCASAVE", "a save state"),
     (
         0,
         boot_rom::FIRST_BYTES,
@@ -27,6 +28,18 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0", DISC),
     (0x8001, b"CD001", "an ISO disc image, a format that cannot hold a Jaguar disc"),
 ];
+
+/// The CD unit's BIOS is a cartridge to the console, so only its checksum tells it from a game.
+pub fn by_checksum(bytes: &[u8]) -> Option<ContentError> {
+    const CD_BIOS_SIZE: usize = 256 << 10;
+    match (bytes.len() == CD_BIOS_SIZE).then(|| crc32fast::hash(bytes))? {
+        0x6870_68D5 => Some(ContentError::Foreign("the Jaguar CD's BIOS; it belongs in the system folder")),
+        0x55A0_669C => {
+            Some(ContentError::Foreign("the developers' CD BIOS; it belongs in the system folder"))
+        }
+        _ => None,
+    }
+}
 
 /// A file that says what it is.
 pub fn by_signature(bytes: &[u8]) -> Option<ContentError> {

@@ -9,8 +9,10 @@ use super::{ContentError, Verdict, long_at, word_at};
 use crate::bus::map::{CART, CART_END, DSP_REGISTERS, JERRY, RAM_SIZE, TOM, WAVE_TABLE};
 use crate::cart::header::{self, USUAL_ENTRY};
 
+/// The first address that the boot ROM leaves to a program.
+pub const USUAL_BASE: u32 = 0x4000;
 /// Where programs are usually linked, likeliest first. At `CART` it is a whole cartridge with a blank header.
-const USUAL_BASES: [u32; 8] = [0x4000, USUAL_ENTRY, CART, 0x5000, 0xC000, 0x1_0000, 0x2_0000, 0x10_0000];
+const USUAL_BASES: [u32; 8] = [USUAL_BASE, USUAL_ENTRY, CART, 0x5000, 0xC000, 0x1_0000, 0x2_0000, 0x10_0000];
 /// Any other multiple of this is believed only if several calls agree on it.
 const BASE_STEP: usize = 0x400;
 const CALLS_FOR_UNUSUAL_BASE: usize = 3;
@@ -33,8 +35,8 @@ pub fn recognise(bytes: &[u8]) -> Verdict {
     if references.registers < if unpadded < 0x1_0000 { 1 } else { 2 } {
         return None;
     }
-    // A cartridge with its header cut off. Its addresses would mislead, as many copy themselves to RAM.
-    if (bytes.len() + header::SIZE).is_multiple_of(SMALLEST_CHIP) && opens_at(USUAL_ENTRY) {
+    // A cartridge's addresses would mislead, as many copy themselves to RAM.
+    if is_headerless_cartridge(bytes) && opens_at(USUAL_ENTRY) {
         return Some(lay_out(&[(USUAL_ENTRY, bytes)], USUAL_ENTRY));
     }
     let unusual = (BASE_STEP as u32..RAM_SIZE as u32)
@@ -45,8 +47,18 @@ pub fn recognise(bytes: &[u8]) -> Verdict {
         .min_by_key(|&base| Reverse(references.score(bytes, base)));
     Some(match best {
         Some(base) => lay_out(&[(base, bytes)], entry(base)),
-        None => Err(ContentError::TooLarge(bytes.len() as u64)),
+        None => Err(ContentError::OutsideMemory { address: USUAL_ENTRY, size: bytes.len() }),
     })
+}
+
+/// Whether the size is that of a cartridge with its header cut off.
+pub fn is_headerless_cartridge(bytes: &[u8]) -> bool {
+    (bytes.len() + header::SIZE).is_multiple_of(SMALLEST_CHIP)
+}
+
+/// Whether the code names one of Tom's or Jerry's registers, as a program for another 68000 machine would not.
+pub fn names_registers(bytes: &[u8]) -> bool {
+    References::of(bytes).registers > 0
 }
 
 fn entry(base: u32) -> u32 {

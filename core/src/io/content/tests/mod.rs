@@ -1,7 +1,12 @@
 //! Every format, built here from one small program, and the files that must be refused.
 
+mod archives;
+mod linked;
+mod patches;
+
 use super::*;
 use crate::content::Section;
+use crate::io::swapped;
 
 fn longs(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_be_bytes()).collect()
@@ -60,20 +65,59 @@ fn assert_refused(result: Result<Content, ContentError>, cause: &str) {
     assert!(message.contains(cause), "{message:?} does not say {cause:?}");
 }
 
+/// A folder that holds these files.
+fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    folder
+}
+
+/// Opens the first of some files.
+fn open_among(files: &[(&str, &[u8])]) -> Result<Content, ContentError> {
+    open(&folder(files).path().join(files[0].0))
+}
+
+/// The file with a few of its bytes changed, and now and then cut short.
+fn damage(file: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut file = file.to_vec();
+    for _ in 0..random.usize(1..5) {
+        let at = random.usize(..file.len());
+        file[at] = [0, 0xFF, random.u8(..)][random.usize(..3)];
+    }
+    file.truncate(random.usize(..8 * file.len()));
+    file
+}
+
+fn dumps(rom: &[u8]) -> Vec<Vec<u8>> {
+    let orders = [rom.to_vec(), swapped(rom), rom.repeat(3), swapped(&rom.repeat(2))];
+    orders.into_iter().flat_map(|dump| [[&[0; 512], &dump[..]].concat(), dump]).collect()
+}
+
 #[test]
 fn a_cartridge_is_the_same_however_it_was_dumped() {
     let rom = cartridge(0x80_3000, 0x8000);
-    let swapped: Vec<_> = rom.chunks(2).flat_map(|pair| [pair[1], pair[0]]).collect();
-    let expected = Content { rom: rom.clone(), sections: Vec::new(), entry: 0x80_3000 };
-    for file in [[&[0; 512], &rom[..]].concat(), [&[0; 512], &swapped[..]].concat(), swapped, rom] {
+    let expected = Content { rom: rom.clone(), entry: 0x80_3000, ..Content::default() };
+    for file in dumps(&rom) {
         assert!(recognise(&file).unwrap() == expected);
+    }
+}
+
+#[test]
+fn a_dump_of_the_whole_window_is_cut_to_the_chips_and_a_large_cartridge_is_not() {
+    let rom = cartridge(0x80_2000, 4 << 20);
+    assert!(recognise(&rom.repeat(2)[..6 << 20]).unwrap().rom == rom);
+    for size in [6 << 20, 16 << 20] {
+        assert_eq!(recognise(&cartridge(0x80_2000, size)).unwrap().rom.len(), size);
     }
 }
 
 #[test]
 fn a_cartridge_with_a_bad_entry_starts_after_its_header() {
     for entry in [0xFFFF_FFFF, 0x4EF9_0080, 0x80_2001] {
-        assert_eq!(recognise(&cartridge(entry, 0x8000)).unwrap().entry, 0x80_2000);
+        let rom = cartridge(entry, 0x8000);
+        for content in dumps(&rom).iter().map(|file| recognise(file).unwrap()) {
+            assert!(content.entry == 0x80_2000 && content.rom == rom);
+        }
     }
 }
 
@@ -110,7 +154,6 @@ fn executables_go_where_their_headers_say() {
     assert_eq!(recognise(&jag_server(3, &[0x6000, 50, 0x6008])).unwrap(), alone(0x6008));
     assert_eq!(recognise(&gemdos(&[&[0, 0x60, 0, 0], &code[..]].concat(), &[])).unwrap(), alone(0x6000));
     assert_eq!(recognise(&gemdos(&code, &[0; 4])).unwrap(), alone(0x6000));
-    assert_refused(recognise(&gemdos(&code, &[0, 0, 0, 26, 0])), "relocatable");
 }
 
 #[test]
@@ -130,6 +173,7 @@ fn a_chips_size_less_the_header_is_a_cartridge_whatever_it_calls() {
     file.resize((1 << 20) - 0x2000, 0xFF);
     let content = recognise(&file).unwrap();
     assert_eq!((content.entry, content.rom.len()), (0x80_2000, 1 << 20));
+    assert!(recognise(&swapped(&file)).unwrap() == content);
 }
 
 #[test]
@@ -138,7 +182,7 @@ fn a_program_must_fit_and_hold_its_entry() {
     assert_refused(recognise(&abs(0x4000, 0xFFFF_FFFE)), "outside main RAM");
     assert_refused(recognise(&jag_server(3, &[0x6000, 50, 0x7000])), "starts at $007000");
     assert_refused(recognise(&jag_server(9, &[0x6000, 50])), "damaged");
-    assert_refused(recognise(&cartridge(0x80_2000, 7 << 20)), "too large");
+    assert_refused(recognise(&cartridge(0x80_2000, (16 << 20) + 2)), "too large");
 }
 
 #[test]
@@ -148,6 +192,7 @@ fn a_file_that_is_cut_anywhere_is_called_truncated() {
         (coff(0x4000, 0x8000), 2),
         (abs(0x4000, 0x8000), 2),
         (jag_server(2, &[0x4000, 50]), 0x20),
+        (linked::elf(0x4000, 0x8000), 4),
     ];
     for (file, magic_size) in files {
         (magic_size..file.len()).for_each(|size| assert_refused(recognise(&file[..size]), "truncated"));
@@ -161,7 +206,7 @@ fn other_files_are_named() {
         (&[], "empty"),
         (&[b"press any key\r\n"], "text"),
         (&[b"\x89PNG\r\n\x1A\n", &noise], "PNG"),
-        (&[b"PK\x03\x04", &cartridge(0x80_2000, 0x4000)], "zip"),
+        (&[b"\0\0\0\0\0\xE0\0\x08", &noise], "the console's boot ROM"),
         (&[b"FILE \"game.bin\" BINARY\n  TRACK 01 AUDIO\n"], "disc image"),
         (&[&noise, &[5, 0, 0, 0x80, 0, 1, 0, 0]], "disc image"),
         (&[&noise[..0x8001], b"CD001"], "ISO"),
@@ -170,6 +215,18 @@ fn other_files_are_named() {
     ];
     for (parts, cause) in files {
         assert_refused(recognise(&parts.concat()), cause);
+    }
+}
+
+/// Any data can be given any CRC32 by its last four bytes.
+#[test]
+fn a_cd_bios_is_told_from_a_game_by_its_checksum() {
+    for (checksum, name) in [(0x6870_68D5_u32, "Jaguar CD's BIOS"), (0x55A0_669C, "developers' CD BIOS")] {
+        let mut file = cartridge(0x80_2000, (256 << 10) - 4);
+        let unwind =
+            |state: u32, _| if state >> 31 == 0 { state << 1 } else { (state ^ 0xEDB8_8320) << 1 | 1 };
+        file.extend(((0..32).fold(!checksum, unwind) ^ !crc32fast::hash(&file)).to_le_bytes());
+        assert_refused(recognise(&file), name);
     }
 }
 
@@ -204,16 +261,14 @@ fn whatever_is_accepted_after_damage_fits_the_machine() {
         jag_server(3, &[0x4000, 50, 0x4000]),
         gemdos(&program(0x4000), &[0; 4]),
         program(0x4000),
+        linked::relocatable(),
+        linked::elf(0x4000, 0x80_4000),
     ];
     let mut random = fastrand::Rng::with_seed(4);
     let mut accepted = 0;
     for original in originals.iter().cycle().take(3000) {
-        let mut file = original.clone();
-        for _ in 0..random.usize(1..5) {
-            file[random.usize(..original.len())] = [0, 0xFF, random.u8(..)][random.usize(..3)];
-        }
-        if let Ok(content) = recognise(&file) {
-            assert!(content.entry % 2 == 0 && content.rom.len() <= 6 << 20);
+        if let Ok(content) = recognise(&damage(original, &mut random)) {
+            assert!(content.entry % 2 == 0 && content.rom.len() <= 16 << 20);
             assert!(content.sections.iter().all(|part| part.address as usize + part.bytes.len() <= 2 << 20));
             accepted += 1;
         }
