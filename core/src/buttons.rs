@@ -27,3 +27,12 @@ bitflags::bitflags! {
         const HASH = 1 << 20;
     }
 }
+
+/// The Pro Controller's extra buttons, as Atari's `JAGUAR.INC` gives them.
+impl Buttons {
+    pub const X: Self = Self::KEY_9;
+    pub const Y: Self = Self::KEY_8;
+    pub const Z: Self = Self::KEY_7;
+    pub const LEFT_SHOULDER: Self = Self::KEY_4;
+    pub const RIGHT_SHOULDER: Self = Self::KEY_6;
+}

@@ -1,6 +1,7 @@
 //! The core's options, declared once. Both hosts render [`DEFINITIONS`].
 
 use crate::Region;
+use crate::controls::{Device, PORTS};
 
 /// How the machine is computed. Every engine gives the same bits and the same ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +26,7 @@ pub struct Options {
     pub engine: Engine,
     /// Whose boot ROM the user wants, if not ours. The host finds it with [`crate::io::boot_rom::find`].
     pub boot_rom: Option<Model>,
+    pub ports: [Device; PORTS],
 }
 
 /// One option, as a host shows it.
@@ -40,6 +42,20 @@ pub struct Choice {
     pub value: &'static str,
     pub label: &'static str,
     apply: fn(&mut Options),
+}
+
+/// The options that choose each port's device. A host that has a menu for that leaves them out.
+pub const PORT_KEYS: [&str; PORTS] = ["onca_port_1", "onca_port_2"];
+
+macro_rules! devices {
+    ($port:literal $(, $value:literal => $device:ident)*) => {
+        devices!(@ $port, "pad" => Pad, "pro" => ProController, "team_tap" => TeamTap, "rotary" => Rotary,
+            "st_mouse" => StMouse, "amiga_mouse" => AmigaMouse, "analog" => Analog, "driving" => Driving
+            $(, $value => $device)*)
+    };
+    (@ $port:literal $(, $value:literal => $device:ident)*) => {
+        &[$(Choice { value: $value, label: Device::$device.label(), apply: |o| o.ports[$port] = Device::$device }),*]
+    };
 }
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -74,6 +90,18 @@ pub const DEFINITIONS: &[Definition] = &[
             Choice { value: "m", label: "Atari's, model M", apply: |o| o.boot_rom = Some(Model::M) },
         ],
     },
+    Definition {
+        key: PORT_KEYS[0],
+        label: "Port 1",
+        help: "What is plugged into the left port. A light gun works only here.",
+        choices: devices!(0, "light_gun" => LightGun),
+    },
+    Definition {
+        key: PORT_KEYS[1],
+        label: "Port 2",
+        help: "What is plugged into the right port. Most games look for a mouse or a Team Tap here.",
+        choices: devices!(1),
+    },
 ];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -106,8 +134,12 @@ mod tests {
 
     #[test]
     fn first_choices_are_the_defaults() {
-        let mut options =
-            Options { region: Region::Pal, engine: Engine::Reference, boot_rom: Some(Model::M) };
+        let mut options = Options {
+            region: Region::Pal,
+            engine: Engine::Reference,
+            boot_rom: Some(Model::M),
+            ports: [Device::Rotary; 2],
+        };
         for definition in DEFINITIONS {
             options.set(definition.key, definition.choices[0].value).unwrap();
         }

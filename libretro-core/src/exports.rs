@@ -10,7 +10,6 @@ use onca_core::{Region, StateError};
 
 use crate::frontend::{Frontend, c_string};
 use crate::game::{self, Game};
-use crate::input::PORTS;
 use crate::slot::{self, guard};
 use crate::{av, input, options};
 
@@ -83,15 +82,16 @@ pub unsafe extern "C" fn retro_set_input_state(callback: retro_input_state_t) {
     guard(|| Frontend::update(|frontend| frontend.input_state = callback))
 }
 
-/// Any device but "none" is a pad: frontends pass on ids that they remember from other cores.
+/// It takes effect at the next frame. RetroArch calls this from inside other calls.
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_set_controller_port_device(port: c_uint, device: c_uint) {
     guard(|| {
         Frontend::update(|frontend| {
-            if let Some(plugged) = frontend.plugged.get_mut(port as usize) {
-                *plugged = device != RETRO_DEVICE_NONE;
+            if let Some(chosen) = frontend.chosen.get_mut(port as usize) {
+                *chosen = device;
             }
-        })
+        });
+        input::describe(&Frontend::get());
     })
 }
 
@@ -103,7 +103,7 @@ pub extern "C" fn retro_init() {}
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_deinit() {
     retro_unload_game();
-    guard(|| Frontend::update(|frontend| frontend.plugged = [true; PORTS]))
+    guard(|| Frontend::update(|frontend| frontend.chosen = input::ALL_PADS))
 }
 
 #[unsafe(no_mangle)]
@@ -170,8 +170,8 @@ pub extern "C" fn retro_run() {
             let boot_rom = game::read_boot_rom(&frontend, options);
             slot::running(|game| game.configure(options, boot_rom));
         }
-        let pads = input::read(&frontend);
-        match slot::running(|game| game.run_frame(pads)) {
+        let controls = input::read(&frontend);
+        match slot::running(|game| game.run_frame(input::devices(&frontend), &controls)) {
             // SAFETY: a frontend does not run, load or unload from inside a callback.
             Some(frame) => unsafe { frame.present(&frontend) },
             None => av::repeat_picture(&frontend, announced()),

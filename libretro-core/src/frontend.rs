@@ -7,8 +7,9 @@ use std::ptr;
 use std::sync::{Mutex, PoisonError};
 
 use libretro_rs::sys::*;
+use onca_core::controls::MAX_PLAYERS;
 
-use crate::input::PORTS;
+use crate::input::ALL_PADS;
 
 const MESSAGE_SECONDS: c_uint = 8;
 
@@ -22,7 +23,8 @@ pub struct Frontend {
     pub input_state: retro_input_state_t,
     /// Whether one call can read all of a pad's buttons.
     pub input_bitmasks: bool,
-    pub plugged: [bool; PORTS],
+    /// The id of the device in each of its ports.
+    pub chosen: [c_uint; MAX_PLAYERS],
 }
 
 static FRONTEND: Mutex<Frontend> = Mutex::new(Frontend {
@@ -32,7 +34,7 @@ static FRONTEND: Mutex<Frontend> = Mutex::new(Frontend {
     input_poll: None,
     input_state: None,
     input_bitmasks: false,
-    plugged: [true; PORTS],
+    chosen: ALL_PADS,
 });
 
 impl Frontend {

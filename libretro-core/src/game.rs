@@ -7,13 +7,13 @@ use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::cheats::Cheat;
+use onca_core::controls::PORTS;
 use onca_core::io::boot_rom;
 use onca_core::io::content::{self, Opened};
-use onca_core::{BootRom, Buttons, Content, Jaguar, Options};
+use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options};
 
 use crate::av::{Format, Frame};
 use crate::frontend::Frontend;
-use crate::input::PORTS;
 
 pub struct Game {
     pub jaguar: Jaguar,
@@ -34,9 +34,10 @@ impl Game {
         self.jaguar.set_boot_rom(boot_rom);
     }
 
-    pub fn run_frame(&mut self, pads: [Buttons; PORTS]) -> Frame {
-        for (port, buttons) in pads.into_iter().enumerate() {
-            self.jaguar.set_pad(port, buttons);
+    pub fn run_frame(&mut self, devices: [Device; PORTS], controls: &[Controls]) -> Frame {
+        self.jaguar.plug(devices);
+        for (player, controls) in controls.iter().enumerate() {
+            self.jaguar.set_controls(player, controls);
         }
         for cheat in self.cheats.values() {
             cheat.apply(self.jaguar.ram_mut());

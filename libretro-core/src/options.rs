@@ -6,9 +6,15 @@ use std::{mem, ptr};
 
 use libretro_rs::sys::*;
 use onca_core::Options;
-use onca_core::options::{DEFINITIONS, Definition};
+use onca_core::options::{DEFINITIONS, Definition, PORT_KEYS};
 
 use crate::frontend::{Frontend, c_string};
+use crate::input;
+
+/// The frontend has its own menu for the ports.
+fn definitions() -> impl Iterator<Item = &'static Definition> {
+    DEFINITIONS.iter().filter(|definition| !PORT_KEYS.contains(&definition.key))
+}
 
 /// A [`Definition`] in C strings.
 struct Texts {
@@ -22,7 +28,7 @@ struct Texts {
 }
 
 /// Kept for good, as some frontends hold on to the pointers.
-static TEXTS: LazyLock<Vec<Texts>> = LazyLock::new(|| DEFINITIONS.iter().map(Texts::new).collect());
+static TEXTS: LazyLock<Vec<Texts>> = LazyLock::new(|| definitions().map(Texts::new).collect());
 
 impl Texts {
     fn new(Definition { key, label, help, choices, .. }: &Definition) -> Self {
@@ -71,8 +77,8 @@ pub fn declare(frontend: &Frontend) {
 
 /// The user's choices. One that the frontend lacks, or that this version does not know, keeps its default.
 pub fn read(frontend: &Frontend) -> Options {
-    let mut options = Options::default();
-    for (definition, texts) in DEFINITIONS.iter().zip(TEXTS.iter()) {
+    let mut options = Options { ports: input::devices(frontend), ..Options::default() };
+    for (definition, texts) in definitions().zip(TEXTS.iter()) {
         let question = retro_variable { key: texts.key.as_ptr(), ..NO_VARIABLE };
         // SAFETY: the command fills in a `retro_variable`'s value.
         let answer = unsafe { frontend.ask(RETRO_ENVIRONMENT_GET_VARIABLE, question) };

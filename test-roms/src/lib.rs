@@ -1,11 +1,13 @@
 //! Onca's demo and test programs, as source. Each judges itself; `docs/test-roms.md` says how.
 
 mod cartridge;
+mod devices;
 mod programs;
 mod verdict;
 
 pub use cartridge::Cartridge;
-pub use programs::{DEMO, PROGRAMS, Program};
+pub use devices::Ports;
+pub use programs::{DEMO, DEVICES, PROGRAMS, Program};
 pub use verdict::{Failure, Verdict};
 
 /// The built-in demo, as a cartridge image.

@@ -54,6 +54,7 @@ macro_rules! program {
 }
 
 pub const DEMO: Program = program!("demo", "demo/main.s");
+pub const DEVICES: Program = program!("devices", "tests/devices.s");
 
 pub const PROGRAMS: &[Program] = &[
     program!("m68000", "tests/m68000.s"),
@@ -68,6 +69,7 @@ pub const PROGRAMS: &[Program] = &[
     program!("memory", "tests/memory.s"),
     program!("jerry", "tests/jerry.s"),
     program!("pads", "tests/pads.s"),
+    DEVICES,
     program!("eeprom_128", "tests/eeprom_128.s"),
     program!("eeprom_512", "tests/eeprom_512.s"),
     program!("eeprom_2048", "tests/eeprom_2048.s"),

@@ -1,4 +1,4 @@
-//! Jerry, apart from the DSP: timers, interrupts for the 68000, serial ports, pads, sound and the wave table.
+//! Jerry, apart from the DSP: timers, interrupts for the 68000, serial and controller ports, sound and the wave table.
 //!
 //! Nothing here is ticked. Each part keeps the time at which it was last set, and answers from the clock.
 //! Processors run in slices, so a caller's `now` may be a little earlier than the one before.
@@ -6,7 +6,7 @@
 mod dac;
 mod i2s;
 mod interrupts;
-mod pads;
+mod ports;
 mod resampler;
 mod sine;
 #[cfg(test)]
@@ -16,13 +16,12 @@ mod wave_table;
 
 pub use resampler::Sound;
 
-use crate::Buttons;
 use crate::cart::Eeprom;
 use crate::clock::{NEVER, Region, Tick, Timer};
 use dac::Dac;
 use i2s::I2s;
 use interrupts::{Cause, Interrupts};
-use pads::Pads;
+use ports::Ports;
 use uart::Uart;
 
 // Offsets from $F10000 (JIODEC.NET). The timers are read at other addresses than they are written at.
@@ -73,13 +72,13 @@ pub struct Jerry {
     timers: [Timer; 2],
     interrupts: Interrupts,
     uart: Uart,
-    pads: Pads,
+    pub ports: Ports,
     i2s: I2s,
     dac: Dac,
     pub eeprom: Eeprom,
 }
 
-crate::state::fields!(Jerry { region, timers, interrupts, uart, pads, i2s, dac, eeprom });
+crate::state::fields!(Jerry { region, timers, interrupts, uart, ports, i2s, dac, eeprom });
 
 impl Jerry {
     pub fn new(region: Region) -> Self {
@@ -88,7 +87,7 @@ impl Jerry {
             timers: Default::default(),
             interrupts: Interrupts::default(),
             uart: Uart::default(),
-            pads: Pads::default(),
+            ports: Ports::default(),
             i2s: I2s::default(),
             dac: Dac::new(region),
             eeprom: Eeprom::default(),
@@ -105,8 +104,8 @@ impl Jerry {
             JPIT2_COUNT => self.timers[0].divider_count(now),
             JPIT3_COUNT => self.timers[1].prescaler_count(now),
             JPIT4_COUNT => self.timers[1].divider_count(now),
-            JOYSTICK => self.pads.joystick() & !1 | u16::from(self.eeprom.data_out()),
-            JOYBUTS => self.pads.joybuts(self.region),
+            JOYSTICK => self.ports.joystick(now) & !1 | u16::from(self.eeprom.data_out()),
+            JOYBUTS => self.ports.joybuts(self.region),
             strobe @ JOYSTICK..GPIO_END => {
                 self.strobe(strobe, None);
                 u16::MAX
@@ -124,6 +123,7 @@ impl Jerry {
             J_INT => self.interrupts.steady_until(now),
             ASISTAT => self.uart.steady_until(now),
             ASICLK..=JPIT4_COUNT | GPIO0 | GPIO1 => now,
+            JOYSTICK => self.ports.next_turn().max(now),
             SSTAT => self.i2s.steady_until(now),
             _ => NEVER,
         }
@@ -161,7 +161,7 @@ impl Jerry {
             ASICTRL => self.uart.set_control(value, now),
             ASICLK => self.uart.clock.set_prescaler(value, now),
             JOYSTICK => {
-                self.pads.select(value);
+                self.ports.select(value);
                 self.dac.muted = muted;
             }
             GPIO0 | GPIO1 => self.strobe(register, Some(value & 1 != 0)),
@@ -181,11 +181,6 @@ impl Jerry {
     #[inline]
     pub fn moves_interrupts(offset: u32) -> bool {
         matches!(offset, JPIT1..=ASICLK | SCLK | SMODE)
-    }
-
-    /// Sets the buttons held on the pad in port 0 or 1.
-    pub fn set_pad(&mut self, port: usize, buttons: Buttons) {
-        self.pads.hold(port, buttons);
     }
 
     /// The first time later than `after` that `source` asks for an interrupt, or [`NEVER`].

@@ -16,6 +16,7 @@ mod sharing;
 use crate::bus::map::CART;
 use crate::cart::{Rom, boot_block};
 use crate::content::Section;
+use crate::controls::{self, Controls, Device, PORTS};
 use crate::debug::Hooks;
 use crate::options::Engine;
 use crate::{BootRom, Buttons, Content, Options, Picture, Region, Tick, boot};
@@ -68,9 +69,10 @@ impl Jaguar {
         jaguar
     }
 
-    /// The engine changes at once, and the region at the next reset.
+    /// The engine and the devices change at once, and the region at the next reset.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
+        self.plug(options.ports);
         self.system.tuned = options.engine != Engine::Reference;
     }
 
@@ -112,9 +114,25 @@ impl Jaguar {
         self.system.slice.start
     }
 
-    /// Sets the buttons held on the pad in port 0 or 1.
-    pub fn set_pad(&mut self, port: usize, buttons: Buttons) {
-        self.system.board.jerry.set_pad(port, buttons);
+    /// Changes [`Options::ports`] alone.
+    pub fn plug(&mut self, devices: [Device; PORTS]) {
+        self.options.ports = devices;
+        self.system.board.jerry.ports.plug(devices);
+    }
+
+    /// Sets what a player is doing, once for each frame. [`controls::seats`] numbers the players.
+    pub fn set_controls(&mut self, player: usize, controls: &Controls) {
+        let Some(seat) = controls::seats(self.options.ports).nth(player) else { return };
+        let (now, board) = (self.now(), &mut self.system.board);
+        board.jerry.ports.set(seat, controls);
+        if player == 0 {
+            board.video.aim(controls.aim.filter(|_| seat.device == Device::LightGun), now);
+        }
+    }
+
+    /// [`Self::set_controls`], with only buttons.
+    pub fn set_pad(&mut self, player: usize, buttons: Buttons) {
+        self.set_controls(player, &buttons.into());
     }
 
     /// Makes [`Self::run_frame`] halt once, within a half line after `time`.

@@ -93,6 +93,7 @@ impl System {
         std::mem::swap(&mut fresh.board.ram, &mut self.board.ram);
         std::mem::swap(&mut fresh.board.roms, &mut self.board.roms);
         fresh.board.jerry.eeprom.bytes_mut().copy_from_slice(self.board.jerry.eeprom.bytes());
+        fresh.board.jerry.ports.plug(self.board.jerry.ports.devices());
         fresh.tuned = self.tuned;
         *self = fresh;
     }

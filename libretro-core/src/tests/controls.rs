@@ -102,10 +102,10 @@ fn a_key_that_the_frontend_has_made_a_pad_button_is_not_read_twice() {
 }
 
 #[test]
-fn any_device_but_none_is_a_pad() {
+fn an_unknown_device_is_a_pad() {
     let mut rig = Rig::new(false);
     abi::retro_set_controller_port_device(0, RETRO_DEVICE_NONE);
-    abi::retro_set_controller_port_device(1, 257);
+    abi::retro_set_controller_port_device(1, 0x7701);
     abi::retro_set_controller_port_device(u32::MAX, u32::MAX);
     assert_eq!(rig.press([B, B], &[retro_key_RETROK_1]), [NOTHING, Buttons::B]);
 }

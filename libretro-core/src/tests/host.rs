@@ -18,6 +18,8 @@ pub struct Record {
     pub variables_changed: bool,
     pub pads: [u16; 2],
     pub keys: Vec<retro_key>,
+    /// Any other input that is not zero: its port, device, index and id, then its value.
+    pub inputs: Vec<([c_uint; 4], i16)>,
 
     pub options: Vec<String>,
     pub descriptors: Vec<(c_uint, c_uint)>,
@@ -156,7 +158,7 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
     // RetroArch calls back in from these, which would hang a core that held a lock.
     if matches!(command, RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO | RETRO_ENVIRONMENT_SET_MEMORY_MAPS) {
         abi::retro_get_memory_size(RETRO_MEMORY_SYSTEM_RAM);
-        abi::retro_set_controller_port_device(1, RETRO_DEVICE_JOYPAD);
+        abi::retro_set_controller_port_device(7, RETRO_DEVICE_JOYPAD);
     }
     // SAFETY: each arm uses the type that `libretro.h` gives for its command.
     record(|record| unsafe {
@@ -244,8 +246,12 @@ extern "C" fn poll() {
     record(|record| record.sound.clear());
 }
 
-extern "C" fn input(port: c_uint, device: c_uint, _index: c_uint, id: c_uint) -> i16 {
+extern "C" fn input(port: c_uint, device: c_uint, index: c_uint, id: c_uint) -> i16 {
+    let other = |record: &Record| {
+        record.inputs.iter().find(|input| input.0 == [port, device, index, id]).map(|input| input.1)
+    };
     record(|record| match (device, id) {
+        _ if port >= 2 || other(record).is_some() => other(record).unwrap_or(0),
         (RETRO_DEVICE_JOYPAD, RETRO_DEVICE_ID_JOYPAD_MASK) if !record.old => {
             record.pads[port as usize] as i16
         }

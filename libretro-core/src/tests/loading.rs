@@ -4,7 +4,7 @@ use std::ptr;
 
 use libretro_rs::sys::*;
 use onca_core::io::content;
-use onca_core::options::DEFINITIONS;
+use onca_core::options::{DEFINITIONS, PORT_KEYS};
 use onca_test_roms::demo;
 
 use super::host::{Host, Record, av_info, record, system_info};
@@ -29,7 +29,7 @@ fn options_are_declared_in_the_form_that_the_frontend_knows() {
     for (old, first) in [(false, new), (true, "onca_region: Region; ntsc|pal")] {
         let _host = Host::start(Record { old, ..Record::default() });
         let options = record(|record| record.options.clone());
-        assert_eq!((options[0].as_str(), options.len()), (first, DEFINITIONS.len()));
+        assert_eq!((options[0].as_str(), options.len()), (first, DEFINITIONS.len() - PORT_KEYS.len()));
     }
 }
 

@@ -3,6 +3,7 @@
 //! These tests are inside the crate because cargo cannot link a test to a `cdylib`.
 
 mod controls;
+mod devices;
 mod host;
 mod loading;
 mod playing;

@@ -19,6 +19,7 @@ REFRATE         equ 15<<8
 HC              equ $F00004
 SECOND_HALF_BIT equ 10
 VC              equ $F00006
+LPH             equ $F00008
 FIELD           equ 1<<11
 OB0             equ $F00010
 OLP             equ $F00020

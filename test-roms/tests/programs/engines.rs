@@ -23,7 +23,7 @@ fn first_difference<T: PartialEq>(what: &str, ours: &[T], reference: &[T]) -> Op
 fn compare(program: &Program, region: Region, frames: u32) {
     let cartridge = program.build().unwrap();
     let mut machines = [Engine::Interpreter, Engine::Reference]
-        .map(|engine| Jaguar::new(cartridge.content(), Options { region, engine, boot_rom: None }));
+        .map(|engine| Jaguar::new(cartridge.content(), Options { region, engine, ..Options::default() }));
     let mut random = fastrand::Rng::with_seed(1993);
     let mut pads = [Buttons::empty(); 2];
     for frame in 0..frames {

@@ -1,6 +1,7 @@
 //! Runs the test programs and the demo on the whole machine.
 
 mod demo;
+mod devices;
 mod engines;
 mod verdicts;
 

@@ -13,7 +13,7 @@ fn every_program_passes_on_both_engines_in_both_regions() {
         let cartridge = program.build().unwrap();
         for region in REGIONS {
             for engine in [Engine::Interpreter, Engine::Reference] {
-                let (verdict, _) = cartridge.run(Options { region, engine, boot_rom: None });
+                let (verdict, _) = cartridge.run(Options { region, engine, ..Options::default() });
                 if !verdict.passed() {
                     complaints.push(format!(
                         "{} on {region:?} {engine:?}: {:#?}",

@@ -1,6 +1,8 @@
 //! The pads, the lines to the EEPROM, and the UART.
 
 use super::*;
+use crate::Buttons;
+use crate::controls::{Controls, Device, Seat};
 
 /// The lines that are low with `rows` selected: JOYSTICK's inputs in the high byte, and JOYBUTS's in the low.
 fn lines_low(bench: &mut Bench, rows: u16) -> u16 {
@@ -22,12 +24,23 @@ fn buttons_are_where_the_manual_puts_them() {
     ];
     for (port, buttons, row, low) in cases {
         let mut bench = Bench::new(Region::Ntsc);
-        bench.jerry.set_pad(port, buttons);
+        bench.jerry.ports.set(Seat { port, socket: 0, device: Device::Pad }, &buttons.into());
         assert_eq!(lines_low(&mut bench, row), low, "{buttons:?}");
         assert_eq!(lines_low(&mut bench, 0x8100), low, "all rows at once");
         assert_eq!(lines_low(&mut bench, row ^ 0xFF), 0, "the other rows");
         assert_eq!(lines_low(&mut bench, row & 0x7FFF), 0, "outputs off");
     }
+}
+
+#[test]
+fn a_mouse_steps_at_a_read_once_its_last_step_is_old_enough() {
+    let mut bench = Bench::new(Region::Ntsc);
+    bench.jerry.ports.plug([Device::Pad, Device::StMouse]);
+    let seat = Seat { port: 1, socket: 0, device: Device::StMouse };
+    bench.jerry.ports.set(seat, &Controls { motion: [2, 0], ..Controls::default() });
+    let seen = [10, 20, 900_000, 2_000_000]
+        .map(|now| (bench.jerry.steady_until(JOYSTICK, now), !bench.jerry.read(JOYSTICK, now) >> 12));
+    assert_eq!(seen, [(10, 0b10), (21_010, 0b10), (900_000, 0b11), (NEVER, 0b11)]);
 }
 
 #[test]

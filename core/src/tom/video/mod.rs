@@ -5,6 +5,7 @@
 
 mod beam;
 mod painted;
+mod pen;
 mod registers;
 mod schedule;
 mod screen;
@@ -18,6 +19,7 @@ use super::objects::{Buffers, ObjectProcessor, Surroundings};
 use crate::bus::DmaBus;
 use crate::clock::{NEVER, Region, Tick};
 use beam::Beam;
+use pen::Pen;
 use registers::*;
 use schedule::Schedule;
 use screen::Window;
@@ -53,11 +55,12 @@ pub struct Video {
     sweep: Sweep,
     buffers: Buffers,
     objects: ObjectProcessor,
+    pen: Pen,
     schedule: Schedule,
 }
 
 crate::state::fields!(Video {
-    region, registers, beam, beam_served, line_ready, frame_began, frame_open, sweep, buffers, objects
+    region, registers, beam, beam_served, line_ready, frame_began, frame_open, sweep, buffers, objects, pen
 } then |video| {
     let Beam { time, across, .. } = video.beam;
     let sane = time < NEVER / 2
@@ -83,6 +86,7 @@ impl Video {
             sweep: Sweep::default(),
             buffers: Buffers::default(),
             objects: ObjectProcessor::default(),
+            pen: Pen::default(),
             schedule: Schedule::default(),
         };
         video.reschedule();
@@ -94,6 +98,7 @@ impl Video {
         match offset {
             HC => self.beam_at(now).hc(),
             VC => self.beam_at(now).vc(),
+            LPH | LPV => self.pen_latches(now)[usize::from(offset == LPV)],
             OB0..=OB3 => self.objects.object_word((offset - OB0) / 2),
             Buffers::CLUT.. => self.buffers.read(offset),
             // Nothing drives the bus for the write-only registers. Zero is a guess.
@@ -104,7 +109,7 @@ impl Video {
     /// How long a read at `offset` keeps its value, if nobody writes and no event runs.
     pub fn steady_until(&self, offset: u32, now: Tick) -> Tick {
         match offset {
-            HC => now,
+            HC | LPH | LPV => now,
             VC if self.registers.mode().is_enabled() => self.beam_at(now).half_line_ends(&self.registers),
             _ => NEVER,
         }

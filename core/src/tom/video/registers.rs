@@ -6,6 +6,8 @@ use crate::tom::colour::{self, Encoding};
 
 pub const HC: u32 = 0x04;
 pub const VC: u32 = 0x06;
+pub const LPH: u32 = 0x08;
+pub const LPV: u32 = 0x0A;
 pub const OB0: u32 = 0x10;
 pub const OB3: u32 = 0x16;
 /// The lower word of the list's address comes first.

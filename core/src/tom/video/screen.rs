@@ -47,6 +47,12 @@ impl Window {
         self.top + 2 * self.rows
     }
 
+    /// The place in its line, and that line's first half line, of a point given in 65,536ths of the window.
+    pub fn point(self, [across, down]: [u16; 2]) -> (u16, u16) {
+        let part = |whole: usize, fraction: u16| ((whole * usize::from(fraction)) >> 16) as u16;
+        (self.left + part(Self::WIDTH, across), self.top + 2 * part(self.rows.into(), down))
+    }
+
     /// The row of the line that begins on a half line.
     pub fn row(self, half_line: i32) -> Option<u16> {
         let row = (half_line - i32::from(self.top)) >> 1;

@@ -4,21 +4,21 @@
 //! keeps nothing from frame to frame: a state would not hold it, and netplay's rollback would drift.
 
 use std::ffi::{CStr, c_uint};
-use std::ptr;
+use std::ops::Range;
 
 use libretro_rs::sys::*;
-use onca_core::Buttons;
+use onca_core::{Buttons, Device};
 
+use super::state;
 use crate::frontend::Frontend;
 
-pub const PORTS: usize = 2;
-
 /// One of the RetroPad's buttons.
-struct Binding {
-    id: c_uint,
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub id: c_uint,
     /// What it presses unshifted, then with each row of the keypad chosen.
     presses: [Buttons; 5],
-    label: &'static CStr,
+    pub label: &'static CStr,
 }
 
 const fn plain(id: c_uint, button: Buttons, label: &'static CStr) -> Binding {
@@ -61,9 +61,44 @@ const BINDINGS: [Binding; 16] = [
     plain(RETRO_DEVICE_ID_JOYPAD_R, Buttons::empty(), c"Hold for 4 5 6"),
     plain(RETRO_DEVICE_ID_JOYPAD_L2, Buttons::empty(), c"Hold for 7 8 9"),
     plain(RETRO_DEVICE_ID_JOYPAD_R2, Buttons::empty(), c"Hold for * 0 #"),
-    // The shoulder buttons of Atari's Pro Controller are wired to these two keys.
-    plain(RETRO_DEVICE_ID_JOYPAD_L3, Buttons::KEY_4, c"Keypad 4"),
-    plain(RETRO_DEVICE_ID_JOYPAD_R3, Buttons::KEY_6, c"Keypad 6"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L3, Buttons::LEFT_SHOULDER, c"Keypad 4"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R3, Buttons::RIGHT_SHOULDER, c"Keypad 6"),
+];
+
+/// The parts of that list which other devices share.
+const D_PAD: Range<usize> = 0..4;
+const START_AND_SELECT: Range<usize> = 8..10;
+
+const UNSHIFTED: [Binding; 3] = [
+    plain(RETRO_DEVICE_ID_JOYPAD_Y, Buttons::C, c"C"),
+    plain(RETRO_DEVICE_ID_JOYPAD_B, Buttons::B, c"B"),
+    plain(RETRO_DEVICE_ID_JOYPAD_A, Buttons::A, c"A"),
+];
+
+/// L, X and R are the upper row, as in other cores for pads of six buttons.
+const PRO_CONTROLLER: [Binding; 7] = [
+    plain(RETRO_DEVICE_ID_JOYPAD_L, Buttons::Z, c"Z"),
+    plain(RETRO_DEVICE_ID_JOYPAD_X, Buttons::Y, c"Y"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R, Buttons::X, c"X"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L2, Buttons::LEFT_SHOULDER, c"Left shoulder"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R2, Buttons::RIGHT_SHOULDER, c"Right shoulder"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L3, Buttons::STAR, c"Keypad *"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R3, Buttons::HASH, c"Keypad #"),
+];
+
+const ANALOG: [Binding; 1] = [plain(RETRO_DEVICE_ID_JOYPAD_X, Buttons::OPTION, c"D")];
+
+const DRIVING: [Binding; 5] = [
+    ANALOG[0],
+    plain(RETRO_DEVICE_ID_JOYPAD_L, Buttons::DOWN, c"Gear down"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R, Buttons::UP, c"Gear up"),
+    plain(RETRO_DEVICE_ID_JOYPAD_L2, Buttons::empty(), c"Brake"),
+    plain(RETRO_DEVICE_ID_JOYPAD_R2, Buttons::empty(), c"Accelerator"),
+];
+
+const MOUSE: [Binding; 2] = [
+    plain(RETRO_DEVICE_ID_JOYPAD_B, Buttons::A, c"Left button"),
+    plain(RETRO_DEVICE_ID_JOYPAD_A, Buttons::B, c"Right button"),
 ];
 
 /// The first pad's keypad, on the row of digits and on the number pad.
@@ -96,67 +131,30 @@ const PAD_KEYS: [(Buttons, [retro_key; 1]); 9] = [
     (Buttons::OPTION, [retro_key_RETROK_RSHIFT]),
 ];
 
-/// Tells the frontend about the ports and the buttons, and learns how it can be read.
-pub fn declare(frontend: &Frontend) {
-    // RetroArch keeps this pointer.
-    const DEVICES: &[retro_controller_description] =
-        &[retro_controller_description { desc: c"Jaguar pad".as_ptr(), id: RETRO_DEVICE_JOYPAD }];
-    let mut ports = [retro_controller_info { types: ptr::null(), num_types: 0 }; PORTS + 1];
-    ports[..PORTS]
-        .fill(retro_controller_info { types: DEVICES.as_ptr(), num_types: DEVICES.len() as c_uint });
-
-    let describe = |port, id, description| retro_input_descriptor {
-        port,
-        device: RETRO_DEVICE_JOYPAD,
-        index: 0,
-        id,
-        description,
+/// The RetroPad's buttons that do something for a device.
+pub fn bindings(device: Device) -> impl Iterator<Item = &'static Binding> {
+    let (d_pad, start_and_select) = (&BINDINGS[D_PAD], &BINDINGS[START_AND_SELECT]);
+    let parts: [&[Binding]; 4] = match device {
+        Device::Pad | Device::TeamTap | Device::Rotary | Device::LightGun => [&BINDINGS, &[], &[], &[]],
+        Device::ProController => [d_pad, &UNSHIFTED, &PRO_CONTROLLER, start_and_select],
+        Device::Analog => [d_pad, &UNSHIFTED, &ANALOG, &[]],
+        Device::Driving => [d_pad, &UNSHIFTED, &DRIVING, &[]],
+        Device::StMouse | Device::AmigaMouse => [d_pad, &MOUSE, &[], &[]],
     };
-    let mut descriptors: Vec<_> = (0..PORTS as c_uint)
-        .flat_map(|port| BINDINGS.map(|binding| describe(port, binding.id, binding.label.as_ptr())))
-        .chain([describe(0, 0, ptr::null())])
-        .collect();
-
-    // SAFETY: both lists have their end marks and outlive the calls; the last command answers by its result.
-    let bitmasks = unsafe {
-        frontend.tell(RETRO_ENVIRONMENT_SET_CONTROLLER_INFO, ports);
-        frontend.call(RETRO_ENVIRONMENT_SET_INPUT_DESCRIPTORS, descriptors.as_mut_ptr());
-        frontend.tell(RETRO_ENVIRONMENT_GET_INPUT_BITMASKS, false)
-    };
-    Frontend::update(|frontend| frontend.input_bitmasks = bitmasks);
-}
-
-/// Polls the frontend, and gives what is held on each Jaguar pad.
-pub fn read(frontend: &Frontend) -> [Buttons; PORTS] {
-    if let Some(poll) = frontend.input_poll {
-        // SAFETY: the frontend gave this callback to be called once a frame.
-        unsafe { poll() };
-    }
-    let held: [u16; PORTS] = std::array::from_fn(|port| retro_pad(frontend, port));
-    let mut pads = held.map(jaguar_pad);
-    if frontend.plugged[0] {
-        pads[0] |= keyboard(frontend, &KEYPAD_KEYS);
-        // While a pad is in use these keys may be what works it, shifted or for the second player.
-        if held == [0; PORTS] {
-            pads[0] |= keyboard(frontend, &PAD_KEYS);
-        }
-    }
-    pads
+    parts.into_iter().flatten()
 }
 
 /// The RetroPad's buttons, one bit for each id.
-fn retro_pad(frontend: &Frontend, port: usize) -> u16 {
-    let state = |id| state(frontend, port, RETRO_DEVICE_JOYPAD, id);
-    if !frontend.plugged[port] {
-        0
-    } else if frontend.input_bitmasks {
+pub fn held(frontend: &Frontend, player: usize) -> u16 {
+    let state = |id| state(frontend, player, RETRO_DEVICE_JOYPAD, 0, id) as u16;
+    if frontend.input_bitmasks {
         state(RETRO_DEVICE_ID_JOYPAD_MASK)
     } else {
         BINDINGS.iter().fold(0, |held, binding| held | u16::from(state(binding.id) != 0) << binding.id)
     }
 }
 
-fn jaguar_pad(held: u16) -> Buttons {
+pub fn buttons(device: Device, held: u16) -> Buttons {
     let down = |id: c_uint| held >> id & 1 != 0;
     let row = if down(RETRO_DEVICE_ID_JOYPAD_R2) {
         4
@@ -166,15 +164,16 @@ fn jaguar_pad(held: u16) -> Buttons {
         // Together they are the third row, for a pad that has no L2.
         usize::from(down(RETRO_DEVICE_ID_JOYPAD_L)) + 2 * usize::from(down(RETRO_DEVICE_ID_JOYPAD_R))
     };
-    BINDINGS.iter().filter(|binding| down(binding.id)).map(|binding| binding.presses[row]).collect()
+    bindings(device).filter(|binding| down(binding.id)).map(|binding| binding.presses[row]).collect()
 }
 
-fn keyboard<const N: usize>(frontend: &Frontend, layout: &[(Buttons, [retro_key; N])]) -> Buttons {
-    let down = |&key| state(frontend, 0, RETRO_DEVICE_KEYBOARD, key) != 0;
+/// What the keyboard holds on the first pad. While any RetroPad is in use, the keys other than the keypad's may
+/// be what works it, shifted or for another player.
+pub fn keyboard(frontend: &Frontend, pads_are_idle: bool) -> Buttons {
+    keys(frontend, &KEYPAD_KEYS) | if pads_are_idle { keys(frontend, &PAD_KEYS) } else { Buttons::empty() }
+}
+
+fn keys<const N: usize>(frontend: &Frontend, layout: &[(Buttons, [retro_key; N])]) -> Buttons {
+    let down = |&key| state(frontend, 0, RETRO_DEVICE_KEYBOARD, 0, key) != 0;
     layout.iter().filter(|(_, keys)| keys.iter().any(down)).map(|&(button, _)| button).collect()
-}
-
-fn state(frontend: &Frontend, port: usize, device: c_uint, id: c_uint) -> u16 {
-    // SAFETY: the frontend gave this callback, which takes plain numbers.
-    frontend.input_state.map_or(0, |state| unsafe { state(port as c_uint, device, 0, id) } as u16)
 }
