@@ -6,11 +6,17 @@ use crate::controls::{Device, PORTS};
 /// How the machine is computed. Every engine gives the same bits and the same ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
-    /// Decoded blocks, skipped idle loops, and specialised blitter and object spans.
+    /// The interpreter, with the GPU's and the DSP's hot code compiled where the system allows that.
     #[default]
+    Recompiler,
+    /// Decoded blocks, skipped idle loops, and specialised blitter and object spans.
     Interpreter,
     /// The plain path with no shortcut, which the others are tested against.
     Reference,
+}
+
+impl Engine {
+    pub const ALL: [Self; 3] = [Self::Recompiler, Self::Interpreter, Self::Reference];
 }
 
 /// The two revisions of the console, by the letter that starts their serial numbers.
@@ -71,9 +77,11 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition {
         key: "onca_engine",
         label: "Engine",
-        help: "Both give exactly the same picture, sound and timing. Reference is slower, and is there to \
-               check the other.",
+        help: "All three give exactly the same picture, sound and timing. The recompiler is the fastest, and \
+               leaves the work to the interpreter where the system forbids it. Reference is slow, and is there \
+               to check the others.",
         choices: &[
+            Choice { value: "recompiler", label: "Recompiler", apply: |o| o.engine = Engine::Recompiler },
             Choice { value: "interpreter", label: "Interpreter", apply: |o| o.engine = Engine::Interpreter },
             Choice { value: "reference", label: "Reference", apply: |o| o.engine = Engine::Reference },
         ],

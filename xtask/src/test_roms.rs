@@ -10,11 +10,11 @@ use onca_test_roms::{PROGRAMS, Program};
 
 use crate::command;
 
-const COLUMNS: [(&str, Options); 4] = [
-    ("NTSC", Options { region: Region::Ntsc, engine: Engine::Interpreter, boot_rom: None }),
-    ("NTSC reference", Options { region: Region::Ntsc, engine: Engine::Reference, boot_rom: None }),
-    ("PAL", Options { region: Region::Pal, engine: Engine::Interpreter, boot_rom: None }),
-    ("PAL reference", Options { region: Region::Pal, engine: Engine::Reference, boot_rom: None }),
+const COLUMNS: [(&str, (Region, Engine)); 4] = [
+    ("NTSC", (Region::Ntsc, Engine::Recompiler)),
+    ("NTSC reference", (Region::Ntsc, Engine::Reference)),
+    ("PAL", (Region::Pal, Engine::Recompiler)),
+    ("PAL reference", (Region::Pal, Engine::Reference)),
 ];
 
 pub fn run(names: &[String]) -> Result<()> {
@@ -29,7 +29,8 @@ pub fn run(names: &[String]) -> Result<()> {
         let path = folder.join(program.name).with_extension("j64");
         fs::write(&path, &cartridge.image).with_context(|| format!("cannot write {}", path.display()))?;
 
-        let runs = COLUMNS.map(|(_, options)| cartridge.run(options));
+        let runs = COLUMNS
+            .map(|(_, (region, engine))| cartridge.run(Options { region, engine, ..Options::default() }));
         let results = runs.each_ref().map(|(verdict, _)| if verdict.passed() { "pass" } else { "FAIL" });
         let (first, frames) = &runs[0];
         print_row(program.name, &first.checks.to_string(), &frames.to_string(), results);

@@ -133,7 +133,7 @@ impl Jerry {
     #[inline]
     pub fn write(&mut self, offset: u32, value: u16, now: Tick, sound: &mut Sound) {
         // The DSP writes these two longs for every sample.
-        if (LTXD - 2..=RTXD).contains(&offset) {
+        if Self::is_sample(offset) {
             if offset & 2 != 0 {
                 self.dac.catch_up(&self.i2s, now, sound);
                 *if offset == LTXD { &mut self.i2s.ltxd } else { &mut self.i2s.rtxd } = value as i16;
@@ -141,6 +141,12 @@ impl Jerry {
         } else {
             self.write_control(offset, value, now, sound);
         }
+    }
+
+    /// Whether `offset` is in LTXD or RTXD, which are written all the time and schedule nothing.
+    #[inline]
+    pub fn is_sample(offset: u32) -> bool {
+        (LTXD - 2..=RTXD).contains(&offset)
     }
 
     #[inline(never)]

@@ -17,6 +17,13 @@ impl M68k {
         self.clock += Tick::from(cycles) * TICKS_PER_CYCLE;
     }
 
+    /// Idles for long enough that other masters can come and go meanwhile.
+    #[inline(always)]
+    pub(super) fn calculate(&mut self, cycles: u32) {
+        self.idle(cycles);
+        self.calculated_until = self.clock;
+    }
+
     /// Fills the second word of the queue from `address`.
     #[inline(always)]
     pub(super) fn fetch(&mut self, bus: &mut impl CpuBus, address: u32) {

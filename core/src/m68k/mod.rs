@@ -75,6 +75,8 @@ pub struct M68k {
     /// Something other than the next instruction may be due. Like `watch`, it lives for one run.
     attention: bool,
     watch: LoopWatch,
+    /// When this run's last multiplication or division ended.
+    pub calculated_until: Tick,
 }
 
 state::fields!(M68k {
@@ -99,6 +101,7 @@ impl M68k {
             level_seven_taken: false,
             attention: false,
             watch: LoopWatch::Off,
+            calculated_until: 0,
         };
         cpu.registers[SP] = stack;
         cpu.set_pc(pc);
@@ -109,6 +112,7 @@ impl M68k {
     /// change nothing but the host's work.
     pub fn run(&mut self, bus: &mut impl CpuBus, skip_idle: bool) {
         self.watch = if skip_idle { LoopWatch::NewRun } else { LoopWatch::Off };
+        self.calculated_until = 0;
         while self.clock < bus.deadline() {
             if let Err(error) = self.advance(bus) {
                 self.address_error(bus, error);

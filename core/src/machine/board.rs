@@ -56,13 +56,21 @@ impl Place {
         matches!(self, Self::RiscRam(owner, _) if owner == unit)
     }
 
-    #[inline]
-    pub fn of(address: u32) -> Self {
-        let risc = |unit: Unit, long: u32| match (unit.ram_offset(long), long.wrapping_sub(unit.registers()))
-        {
-            (Some(offset), _) => Some(Self::RiscRam(unit, offset)),
+    /// The 32-bit registers that a RISC reaches without its gateway.
+    #[inline(always)]
+    pub fn on_local_bus(unit: Unit, address: u32) -> Option<Self> {
+        match (address, (address & !3).wrapping_sub(unit.registers())) {
+            (map::BLITTER..0xF0_2300, _) if unit == Unit::Gpu => Some(Self::Blitter(address & 0xFC)),
             (_, offset @ ..REGISTERS_SIZE) => Some(Self::RiscRegister(unit, offset)),
             _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn of(address: u32) -> Self {
+        let risc = |unit: Unit, address: u32| match unit.ram_offset(address & !3) {
+            Some(offset) => Some(Self::RiscRam(unit, offset)),
+            None => Self::on_local_bus(unit, address),
         };
         match address {
             ..map::RAM_END => Self::Ram((address & map::RAM_MASK) as usize),
@@ -70,10 +78,9 @@ impl Place {
             map::BOOT_ROM..map::TOM => Self::BootRom,
             map::TOM..map::JERRY => match address & !TOM_WIDE {
                 address @ ..0xF0_2000 => Self::Tom(address),
-                address @ map::BLITTER..0xF0_2300 => Self::Blitter(address & 0xFC),
-                address => risc(Unit::Gpu, address & !3).unwrap_or(Self::Nothing),
+                address => risc(Unit::Gpu, address).unwrap_or(Self::Nothing),
             },
-            map::JERRY..map::JERRY_END => risc(Unit::Dsp, address & !3).unwrap_or(Self::Jerry),
+            map::JERRY..map::JERRY_END => risc(Unit::Dsp, address).unwrap_or(Self::Jerry),
             _ => Self::Nothing,
         }
     }

@@ -19,6 +19,7 @@ use crate::content::Section;
 use crate::controls::{self, Controls, Device, PORTS};
 use crate::debug::Hooks;
 use crate::options::Engine;
+use crate::risc::{Eagerness, InstructionCounts};
 use crate::{BootRom, Buttons, Content, Options, Picture, Region, Tick, boot};
 use schedule::{Run, System};
 
@@ -41,6 +42,7 @@ pub enum Halt {
 pub struct Jaguar {
     system: Box<System>,
     options: Options,
+    eagerness: Eagerness,
     /// What the next reset boots from.
     boot_rom: BootRom,
     sections: Vec<Section>,
@@ -63,7 +65,9 @@ impl Jaguar {
         let Content { rom, sections, entry } = content;
 
         let system = Box::new(System::new(Rom::new(rom), options.region));
-        let mut jaguar = Self { system, options, boot_rom, sections, entry, identity, halt_at: None };
+        let eagerness = Eagerness::default();
+        let mut jaguar =
+            Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None };
         jaguar.set_options(options);
         jaguar.boot();
         jaguar
@@ -74,6 +78,22 @@ impl Jaguar {
         self.options = options;
         self.plug(options.ports);
         self.system.tuned = options.engine != Engine::Reference;
+        let eagerness = (options.engine == Engine::Recompiler).then_some(self.eagerness);
+        self.system.interpreters.iter_mut().flatten().for_each(|risc| risc.set_eagerness(eagerness));
+    }
+
+    /// For tests and measurements: how soon the recompiler acts.
+    pub fn set_eagerness(&mut self, eagerness: Eagerness) {
+        self.eagerness = eagerness;
+        self.set_options(self.options);
+    }
+
+    /// What the GPU and the DSP have run so far. The reference engine does not count.
+    pub fn instruction_counts(&self) -> [InstructionCounts; 2] {
+        self.system
+            .interpreters
+            .each_ref()
+            .map(|risc| risc.as_ref().map(|risc| risc.counts).unwrap_or_default())
     }
 
     /// Takes effect at the next reset.
@@ -135,7 +155,7 @@ impl Jaguar {
         self.set_controls(player, &buttons.into());
     }
 
-    /// Makes [`Self::run_frame`] halt once, within a half line after `time`.
+    /// Makes [`Self::run_frame`] halt once, within a line after `time`.
     pub fn halt_at(&mut self, time: Tick) {
         self.halt_at = Some(time);
     }

@@ -6,7 +6,7 @@ use super::sharing::Processor;
 use crate::bus::{DmaBus, map};
 use crate::clock::{NEVER, Tick};
 use crate::debug::Hooks;
-use crate::jerry::Source;
+use crate::jerry::{Jerry, Source};
 use crate::risc::{CTRL, Host, Request, Risc, Served, Unit};
 use crate::state::fields;
 
@@ -18,13 +18,18 @@ pub struct Pulses {
     served: Tick,
     /// The sources that the processor was listening to when it was last asked, a bit each.
     planned: u8,
+    /// The soonest of `due`.
+    next: Tick,
 }
 
-fields!(Pulses { due, served, planned });
+fields!(Pulses { due, served, planned } then |pulses| {
+    pulses.find_next();
+    sources(!pulses.planned).all(|source| pulses.due[usize::from(source)] == NEVER) && pulses.planned < 1 << 6
+});
 
 impl Default for Pulses {
     fn default() -> Self {
-        Self { due: [NEVER; 6], served: 0, planned: 0 }
+        Self { due: [NEVER; 6], served: 0, planned: 0, next: NEVER }
     }
 }
 
@@ -38,9 +43,25 @@ impl Pulses {
     }
 
     #[inline]
-    fn next(&self) -> Tick {
-        self.due.into_iter().fold(NEVER, Tick::min)
+    fn find_next(&mut self) {
+        self.next = self.due.into_iter().fold(NEVER, Tick::min);
     }
+
+    #[inline]
+    fn set(&mut self, source: u8, due: Tick) {
+        self.due[usize::from(source)] = due;
+        self.find_next();
+    }
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn sources(mut bits: u8) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = bits.trailing_zeros() as u8;
+        bits &= bits.wrapping_sub(1);
+        (lowest < 6).then_some(lowest)
+    })
 }
 
 impl System {
@@ -60,10 +81,10 @@ impl System {
     /// A timer may have been written at `now`, by a processor that may be behind this one.
     pub fn replan_pulses(&mut self, unit: Unit, now: Tick) {
         let now = now.max(self.pulses[unit as usize].served);
-        for source in 0..6 {
-            let Pulses { due, planned, .. } = self.pulses[unit as usize];
-            if planned >> source & 1 != 0 && due[usize::from(source)] > now {
-                self.pulses[unit as usize].due[usize::from(source)] = self.next_pulse(unit, source, now);
+        for source in sources(self.pulses[unit as usize].planned) {
+            if self.pulses[unit as usize].due[usize::from(source)] > now {
+                let due = self.next_pulse(unit, source, now);
+                self.pulses[unit as usize].set(source, due);
             }
         }
     }
@@ -83,30 +104,28 @@ impl System {
     /// The blit's end has just become known.
     pub fn plan_blitter_pulse(&mut self) {
         if self.gpu_awaits_blitter() {
-            self.pulses[Unit::Gpu as usize].due[usize::from(gpu_source::BLITTER)] = self.blitter.clock;
+            self.pulses[Unit::Gpu as usize].set(gpu_source::BLITTER, self.blitter.clock);
             self.board.risc(Unit::Gpu).alert();
         }
     }
 
     /// Latches the pulses that are due, and plans those that the processor has begun to listen to.
-    #[inline(never)]
+    #[inline(always)]
     fn update_pulses(&mut self, unit: Unit) {
-        let now = self.board.risc(unit).clock;
-        self.pulses[unit as usize].served = now;
-        for source in 0..6 {
-            let (pulses, risc) = (&mut self.pulses[unit as usize], self.board.risc(unit));
-            let (due, bit) = (&mut pulses.due[usize::from(source)], 1 << source);
-            if *due <= now {
-                risc.interrupt(source);
-                *due = NEVER;
-            }
-            if risc.listening() & bit == 0 {
-                (*due, pulses.planned) = (NEVER, pulses.planned & !bit);
-            } else if pulses.planned & bit == 0 {
-                pulses.planned |= bit;
-                self.pulses[unit as usize].due[usize::from(source)] = self.next_pulse(unit, source, now);
-            }
+        let (pulses, risc) = (&mut self.pulses[unit as usize], self.board.risc(unit));
+        let now = risc.clock;
+        if pulses.next <= now {
+            let due = sources(pulses.planned).filter(|&source| pulses.due[usize::from(source)] <= now);
+            due.for_each(|source| risc.interrupt(source));
         }
+        let listening = risc.listening();
+        let changed = std::mem::replace(&mut pulses.planned, listening) ^ listening;
+        pulses.served = now;
+        for source in sources(changed) {
+            let due = if listening >> source & 1 != 0 { self.next_pulse(unit, source, now) } else { NEVER };
+            self.pulses[unit as usize].due[usize::from(source)] = due;
+        }
+        self.pulses[unit as usize].find_next();
     }
 }
 
@@ -118,31 +137,30 @@ pub struct RiscView<'a, H, const UNIT: usize> {
 impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
     const WHO: Processor = Processor::ALL[UNIT];
 
-    /// The request as of when nothing that outranks it keeps the bus, unless that is beyond this slice. DMAEN
+    /// When nothing that outranks a request made at `now` keeps the bus, unless that is beyond this slice. DMAEN
     /// raises loads and stores above those masters, but not fetches of code (GATEWAY.NET).
     #[inline(always)]
-    fn queue(&mut self, request: Request, is_code: bool) -> Option<Request> {
+    fn queue(&mut self, now: Tick, is_code: bool) -> Option<Tick> {
         let system = &*self.run.system;
         let admitted = system.admits(Self::UNIT);
         if admitted && !system.blitter.high_priority() || !is_code && self.risc().has_dma_priority() {
-            return Some(request);
+            return Some(now);
         }
-        if admitted { self.queue_behind_blit(request) } else { None }
+        if admitted { self.queue_behind_blit(now) } else { None }
     }
 
     /// Code in main RAM relies on this: it loads an overlay with BUSHI set, and jumps to it without waiting.
     #[inline(never)]
-    fn queue_behind_blit(&mut self, request: Request) -> Option<Request> {
-        if request.now < self.run.system.contention.blit_started {
-            return Some(request);
+    fn queue_behind_blit(&mut self, now: Tick) -> Option<Tick> {
+        if now < self.run.system.contention.blit_started {
+            return Some(now);
         }
         let drew = self.run.run_blitter(self.run.system.slice.end);
         let system = &mut *self.run.system;
-        if drew || system.blitter.clock > request.now {
+        if drew || system.blitter.clock > now {
             system.unsettle(Self::WHO);
         }
-        (!system.blitter.is_active())
-            .then_some(Request { now: request.now.max(system.blitter.clock), ..request })
+        (!system.blitter.is_active()).then_some(now.max(system.blitter.clock))
     }
 
     /// Local RAM is not watched for the blitter as main RAM is, because that would slow every instruction. So a
@@ -175,7 +193,8 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
 
     /// A chip is read when the request gets the bus, so a counter shows how long that took.
     #[inline(never)]
-    fn load_elsewhere(&mut self, request: Request) -> (u64, Served) {
+    fn load_elsewhere(&mut self, now: Tick, address: u32, bytes: u32) -> (u64, Served) {
+        let request = Request { now, address, bytes };
         let (phrase, lanes) = (request.address & !7, lanes(request));
         let served = self.run.system.serve(Self::UNIT, request, false);
         let arrival = served.gateway_free;
@@ -189,6 +208,17 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
         let steady_until = &mut self.run.system.laps[UNIT].steady_until;
         *steady_until = steady_until.saturating_sub(arrival - request.now);
         (value, served)
+    }
+
+    /// A chip acts when the write arrives. A handler that writes OBF and then clears its latch needs that.
+    #[inline(never)]
+    fn store_elsewhere(&mut self, [now, arrival]: [Tick; 2], address: u32, phrase: u64, lanes: u8) {
+        if Place::of(address).is_video_memory() {
+            return self.run.system.board.write_phrase(now, address, phrase, lanes);
+        }
+        for (address, shift) in words(address, lanes) {
+            self.run.write_device(Self::WHO, arrival, address, (phrase >> shift) as u16);
+        }
     }
 }
 
@@ -212,7 +242,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
             let pause = if self.run.system.blitter.is_active() { self.follow_blit() } else { NEVER };
             let system = &mut *self.run.system;
             let (pulses, risc) = (&system.pulses[UNIT], &system.board.riscs[UNIT]);
-            let next = pulses.next();
+            let next = pulses.next;
             if next > risc.clock && pulses.planned == risc.listening() {
                 return (self.limit.min(system.slice.end), next.min(pause));
             }
@@ -220,11 +250,11 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_local(&mut self, now: Tick, address: u32) -> u32 {
-        match Place::of(address) {
-            Place::Blitter(offset) => self.run.read_blitter(Self::WHO, now, offset),
-            Place::RiscRegister(_, offset) => self.risc().read_register(offset),
+        match Place::on_local_bus(Self::UNIT, address) {
+            Some(Place::Blitter(offset)) => self.run.read_blitter(Self::WHO, now, offset),
+            Some(Place::RiscRegister(_, offset)) => self.risc().read_register(offset),
             _ => {
                 let mut word = |address| u32::from(self.run.read_device(Self::WHO, now, address));
                 word(address) << 16 | word(address + 2)
@@ -232,24 +262,33 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_local(&mut self, now: Tick, address: u32, value: u32) {
-        match Place::of(address) {
-            Place::Blitter(offset) => self.run.write_blitter(now, offset, value),
-            Place::RiscRegister(_, offset) if offset != CTRL => {
+        match Place::on_local_bus(Self::UNIT, address) {
+            Some(Place::Blitter(offset)) => self.run.write_blitter(now, offset, value),
+            Some(Place::RiscRegister(_, offset)) if offset != CTRL => {
                 self.risc().write_register(offset, value, now)
             }
-            place @ Place::RiscRegister(..) => self.run.write_risc(Self::WHO, now, Self::UNIT, place, value),
+            Some(place) => self.run.write_risc(Self::WHO, now, Self::UNIT, place, value),
             // What is left is the I2S registers, which have only a low word.
-            _ => self.run.write_device(Self::WHO, now, address + 2, value as u16),
+            None if Self::UNIT == Unit::Dsp && Jerry::is_sample(address + 2 - map::JERRY) => {
+                let System { board, slice, .. } = &mut *self.run.system;
+                board.jerry.write(
+                    address + 2 - map::JERRY,
+                    value as u16,
+                    now.max(slice.start),
+                    &mut board.sound,
+                );
+            }
+            None => self.run.write_device(Self::WHO, now, address + 2, value as u16),
         }
     }
 
     #[inline(always)]
     fn load(&mut self, request: Request, is_code: bool) -> Option<(u64, Served)> {
-        let queued = self.queue(request, is_code)?;
+        let queued = Request { now: self.queue(request.now, is_code)?, ..request };
         if request.address >= map::RAM_END {
-            return Some(self.load_elsewhere(queued));
+            return Some(self.load_elsewhere(queued.now, queued.address, queued.bytes));
         }
         self.run.before_ram_read(Self::WHO, request.now, request.address);
         self.meet_blitter(request);
@@ -259,20 +298,15 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
 
     #[inline(always)]
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served> {
-        let queued = self.queue(request, false)?;
+        let queued = Request { now: self.queue(request.now, false)?, ..request };
         let Request { now, address, .. } = request;
         let served = self.run.system.serve(Self::UNIT, queued, true);
         if address < map::RAM_END {
             self.run.before_ram_write(Self::WHO, now, address);
             self.meet_blitter(request);
             write_ram_phrase(&mut self.run.system.board.ram, address, phrase, lanes(request));
-        } else if Place::of(address).is_video_memory() {
-            self.run.system.board.write_phrase(now, address & !7, phrase, lanes(request));
         } else {
-            // A chip acts when the write arrives. A handler that writes OBF and then clears its latch needs that.
-            for (address, shift) in words(address & !7, lanes(request)) {
-                self.run.write_device(Self::WHO, served.gateway_free, address, (phrase >> shift) as u16);
-            }
+            self.store_elsewhere([now, served.gateway_free], address & !7, phrase, lanes(request));
         }
         Some(served)
     }

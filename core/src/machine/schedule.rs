@@ -1,4 +1,4 @@
-//! Who runs when. Time passes in slices, which end at the next event and last at most a half line. In each,
+//! Who runs when. Time passes in slices, which end at the next event and last at most a line. In each,
 //! the processors take a turn, the busy ones before those that wait, and nobody is ever rewound.
 
 use super::board::{Board, Roms, gpu_source};
@@ -13,16 +13,16 @@ use crate::cart::Rom;
 use crate::clock::{NEVER, Region, Tick};
 use crate::debug::{Chip, Hooks};
 use crate::m68k::M68k;
-use crate::risc::{self, Blocks, Unit};
+use crate::risc::{self, Interpreter, Unit};
 use crate::state::fields;
 use crate::tom::blitter::Blitter;
 use crate::tom::interrupts::Source;
 use crate::tom::video::Screen;
 
-/// An NTSC half line, or a PAL one.
-const LONGEST_SLICE: Tick = 851;
+/// An NTSC line, or a PAL one. The object processor's next start usually ends a slice just before this would.
+const LONGEST_SLICE: Tick = 1702;
 /// After a handshake, a slice lasts as long as the time since it, and at least this. So a reply is late by a
-/// fraction of its own delay, and a lone handshake costs five slices.
+/// fraction of its own delay, and a lone handshake costs six slices.
 const SHORTEST_SLICE: Tick = 32;
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ pub struct System {
     pub screen: Screen,
     pub tuned: bool,
     /// Taken out while their processor runs.
-    blocks: [Option<Box<Blocks>>; 2],
+    pub interpreters: [Option<Box<Interpreter>>; 2],
     pub cpu_deadline: Tick,
     pub cpu_stored: bool,
     pub laps: [Lap; 3],
@@ -80,7 +80,7 @@ impl System {
             contention: Contention::default(),
             pulses: Default::default(),
             tuned: true,
-            blocks: Unit::ALL.map(|unit| Some(Box::new(Blocks::new(unit)))),
+            interpreters: Unit::ALL.map(|unit| Some(Box::new(Interpreter::new(unit)))),
             cpu_deadline: 0,
             cpu_stored: false,
             laps: Default::default(),
@@ -94,6 +94,7 @@ impl System {
         std::mem::swap(&mut fresh.board.roms, &mut self.board.roms);
         fresh.board.jerry.eeprom.bytes_mut().copy_from_slice(self.board.jerry.eeprom.bytes());
         fresh.board.jerry.ports.plug(self.board.jerry.ports.devices());
+        std::mem::swap(&mut fresh.interpreters, &mut self.interpreters);
         fresh.tuned = self.tuned;
         *self = fresh;
     }
@@ -164,7 +165,7 @@ impl System {
 
     /// Whether it is in the middle of an instruction, and so ahead of whoever runs now.
     pub fn is_in_turn(&self, unit: Unit) -> bool {
-        self.blocks[unit as usize].is_none()
+        self.interpreters[unit as usize].is_none()
     }
 
     /// Whether any of `processors`, a bit each, could answer a write.
@@ -277,14 +278,14 @@ impl<H: Hooks> Run<'_, H> {
             risc.clock = end;
             return false;
         }
-        let (mut blocks, tuned) = (system.blocks[UNIT].take(), system.tuned);
+        let (mut interpreter, tuned) = (system.interpreters[UNIT].take(), system.tuned);
         self.hooks.enter([Chip::Gpu, Chip::Dsp][UNIT]);
         risc::run(
             &mut RiscView::<H, UNIT> { run: self.reborrow(), limit },
-            blocks.as_deref_mut().filter(|_| tuned),
+            interpreter.as_deref_mut().filter(|_| tuned),
         );
         self.hooks.leave();
-        self.system.blocks[UNIT] = blocks;
+        self.system.interpreters[UNIT] = interpreter;
         true
     }
 
@@ -305,7 +306,7 @@ impl<H: Hooks> Run<'_, H> {
             self.system.cpu_deadline = end;
             let tuned = self.system.tuned;
             cpu.run(&mut CpuView(self.reborrow()), tuned);
-            self.system.contention.follow_cpu(&cpu, self.system.cpu_stored);
+            self.system.contention.follow_cpu(&cpu, end, self.system.cpu_stored);
         }
         self.hooks.leave();
         self.system.cpu = Some(cpu);

@@ -78,7 +78,7 @@ impl Field for Sharing {
 pub struct Lap {
     /// They would give the same values, at the same cost, before this time. Zero once one changes anything.
     pub steady_until: Tick,
-    /// What they took from the 68000.
+    /// What had been taken from the 68000 at the start.
     pub spells: Spells,
     /// What they may change and change back, as it was at the start.
     pub open_row: u32,
@@ -158,7 +158,8 @@ impl super::schedule::System {
     #[inline]
     pub fn next_lap(&mut self, who: Processor) -> Lap {
         let (open_row, ports) = (self.contention.open_rows[who as usize], self.board.ports);
-        let next = Lap { steady_until: crate::clock::NEVER, spells: Spells::default(), open_row, ports };
+        let next =
+            Lap { steady_until: crate::clock::NEVER, spells: self.contention.spells(), open_row, ports };
         let mut lap = std::mem::replace(&mut self.laps[who as usize], next);
         if lap.open_row != open_row || lap.ports != ports {
             lap.steady_until = 0;

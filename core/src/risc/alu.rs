@@ -1,11 +1,17 @@
-//! The arithmetic that is more than one host operation. Each rule is from ARITH.NET or DIVIDE.NET.
+//! The flags, and what each instruction computes. Each rule is from ARITH.NET or DIVIDE.NET.
 
+use super::datapath::{Cell, Datapath, Value};
+use super::table::{DEFINITIONS, Op};
+use super::wire::{LONG, Number, Wire, constant};
 use crate::state::fields;
+
+/// The DSP's accumulator has this many bits. Only 32 of the GPU's can be seen.
+pub const ACCUMULATOR_BITS: i64 = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Flags {
     /// The last result, sign-extended: Z is set if its low half is zero, and N if it is negative.
-    result: i64,
+    pub result: i64,
     pub carry: bool,
 }
 
@@ -16,11 +22,6 @@ impl Flags {
     const CARRY: u32 = 1 << 1;
     const NEGATIVE: u32 = 1 << 2;
     pub const BITS: u32 = Self::ZERO | Self::CARRY | Self::NEGATIVE;
-
-    #[inline(always)]
-    pub fn of(result: u32, carry: bool) -> Self {
-        Self { result: i64::from(result as i32), carry }
-    }
 
     pub fn from_bits(bits: u32) -> Self {
         let sign = if bits & Self::NEGATIVE != 0 { i64::MIN } else { 0 };
@@ -33,96 +34,122 @@ impl Flags {
             | (u32::from(self.carry) * Self::CARRY)
             | (u32::from(self.result < 0) * Self::NEGATIVE)
     }
-
-    /// The values of [`Self::bits`] for which a jump on `condition` is taken, a bit each.
-    pub fn meeting(condition: u8) -> u8 {
-        const WITH_ZERO: u8 = 0b1010_1010;
-        let with_other = if condition & 0x10 != 0 { 0b1111_0000 } else { 0b1100_1100 };
-        [!WITH_ZERO, WITH_ZERO, !with_other, with_other]
-            .into_iter()
-            .enumerate()
-            .fold(0xFF, |met, (bit, demand)| if condition >> bit & 1 != 0 { met & demand } else { met })
-    }
 }
 
+/// Whether the flags meet one of [`super::table::CONDITIONS`].
 #[inline(always)]
-pub fn adder_carry(a: u32, b: u32) -> bool {
-    a.overflowing_add(b).1
+pub fn meets<D: Datapath>(path: &mut D, condition: u8) -> Value<D> {
+    let allows = |bit: u8| i64::from(condition >> bit & 1 == 0);
+    let result = path.get(Cell::Result);
+    let other = constant(condition >> 4 & 1).choose(result.less(0), path.get(Cell::Carry));
+    (result & LONG).equals(0).choose(allows(0), allows(1)).choose(other.choose(allows(2), allows(3)), 0)
+}
+
+/// The result, in its low 32 bits, and the carry. Where the manual calls the carry undefined, it is the adder's or
+/// the shifter's, whichever Atari's microcode selects.
+#[inline(always)]
+pub fn compute<D: Datapath, const OP: usize>(
+    path: &mut D,
+    source: Value<D>,
+    target: Value<D>,
+) -> (Value<D>, Value<D>) {
+    let op = const { DEFINITIONS[OP].op };
+    let sum = |sum: Value<D>| (sum, sum >> 32);
+    let difference = |difference: Value<D>| (difference, difference.less(0));
+    let logic = |result: Value<D>, operand: Value<D>| (result, (target + operand) >> 32);
+    let shifted = |result: Value<D>, right: Value<D>| (result, shifter_carry(target, right.signed(32)));
+    let with_top_bit = |result: Value<D>| (result, target >> 31);
+    let with_no_carry = |result: Value<D>| (result, constant(0));
+    let bit = || constant(1) << (source & 31);
+    match op {
+        Op::Add | Op::Addq | Op::Addqt => sum(target + source),
+        Op::Sub | Op::Subq | Op::Subqt | Op::Cmp | Op::Cmpq => difference(target - source),
+        Op::Addc => sum(target + source + path.get(Cell::Carry)),
+        Op::Subc => difference(target - source - path.get(Cell::Carry)),
+        Op::Addqmod | Op::Subqmod => {
+            let (result, carry) =
+                if op == Op::Addqmod { sum(target + source) } else { difference(target - source) };
+            (result ^ (result ^ target) & path.get(Cell::Modulo), carry)
+        }
+        Op::Neg => difference(target.negated()),
+        Op::Abs => with_top_bit(target.signed(32).max(target.signed(32).negated())),
+        Op::And => logic(target & source, source),
+        Op::Or => logic(target | source, source),
+        Op::Xor => logic(target ^ source, source),
+        Op::Not => logic(target ^ -1, LONG.into()),
+        Op::Btst => logic(target & bit(), bit()),
+        Op::Bset => logic(target | bit(), bit()),
+        Op::Bclr => logic(target & (bit() ^ -1), bit() ^ LONG),
+        Op::Sh => shifted(shift(target, source.signed(32)), source),
+        Op::Sha => shifted(shift(target.signed(32), source.signed(32)), source),
+        Op::Shlq => shifted(target << source, source.negated()),
+        Op::Shrq => (target >> source, target & 1),
+        Op::Sharq => (target.signed(32) >> source, target & 1),
+        Op::Ror | Op::Rorq => with_top_bit(target.rotate_long(source)),
+        Op::Mult => {
+            let product = (target & 0xFFFF) * (source & 0xFFFF);
+            path.set(Cell::Accumulator, product.signed(32));
+            shifted(product, source)
+        }
+        Op::Imult | Op::Imultn => {
+            let product = target.signed(16) * source.signed(16);
+            path.set(Cell::Accumulator, product);
+            with_top_bit(product)
+        }
+        Op::Imacn => {
+            let sum = path.get(Cell::Accumulator) + target.signed(16) * source.signed(16);
+            path.set(Cell::Accumulator, sum.signed(ACCUMULATOR_BITS));
+            with_no_carry(sum)
+        }
+        Op::Resmac => with_no_carry(path.get(Cell::Accumulator)),
+        // SAT8 does not look at bits 16 to 23, so it misses an overflow that shows only there.
+        Op::Sat8 => with_no_carry((target.signed(32) & !0xFF_0000).clamp(0, 0xFF)),
+        Op::Sat16 => with_no_carry(target.signed(32).clamp(0, 0xFFFF)),
+        Op::Sat24 => with_no_carry(target.signed(32).clamp(0, 0xFF_FFFF)),
+        Op::Sat16s => with_no_carry(target.signed(32).clamp(i16::MIN, i16::MAX)),
+        // The value takes its top 8 bits from the accumulator.
+        Op::Sat32s => with_no_carry((path.get(Cell::Accumulator) & !LONG | target).clamp(i32::MIN, i32::MAX)),
+        Op::Mirror => with_top_bit(target.reversed() >> 32),
+        Op::Pack => with_no_carry(target >> 10 & 0xF000 | target >> 5 & 0x0F00 | target & 0xFF),
+        Op::Unpack => with_top_bit((target & 0xF000) << 10 | (target & 0x0F00) << 5 | target & 0xFF),
+        Op::Mtoi => {
+            let (magnitude, sign) = (source & 0x7F_FFFF | 0x80_0000, source >> 31);
+            (sign.choose(magnitude.negated(), magnitude), sign)
+        }
+        // How far right the source must move for its top bit to be bit 23.
+        Op::Normi => {
+            shifted(source.equals(0).choose(-32, constant(63 - 23) - source.leading_zeros()), source)
+        }
+        _ => with_no_carry(source),
+    }
 }
 
 /// The shifter's carry is the operand's top bit for a left shift of less than 32, and else its bottom bit.
 #[inline(always)]
-pub fn shifter_carry(value: u32, right: i32) -> bool {
-    if (-31..=0).contains(&right) { value >> 31 != 0 } else { value & 1 != 0 }
+fn shifter_carry<N: Number>(value: Wire<N>, right: Wire<N>) -> Wire<N> {
+    (right + 31).below(32).choose(value >> 31, value & 1)
 }
 
 #[inline(always)]
-pub fn shift(value: u32, right: i32) -> u32 {
-    if right < 0 { value.unbounded_shl(right.unsigned_abs()) } else { value.unbounded_shr(right as u32) }
-}
-
-#[inline(always)]
-pub fn shift_signed(value: u32, right: i32) -> u32 {
-    if right < 0 { shift(value, right) } else { (value as i32).unbounded_shr(right as u32) as u32 }
-}
-
-#[inline(always)]
-pub fn signed_product(a: u32, b: u32) -> i32 {
-    i32::from(a as i16) * i32::from(b as i16)
-}
-
-#[inline(always)]
-pub fn accumulate(sum: i64, product: i32) -> i64 {
-    sum.wrapping_add(product.into()) << 24 >> 24
-}
-
-/// SAT8 does not look at bits 16 to 23, so it misses an overflow that shows only there.
-#[inline(always)]
-pub fn saturate_8(value: u32) -> u32 {
-    saturate(value & 0xFF00_FFFF, 0xFF)
-}
-
-#[inline(always)]
-pub fn saturate(value: u32, most: i32) -> u32 {
-    (value as i32).clamp(0, most) as u32
-}
-
-/// The value takes its top 8 bits from the accumulator.
-pub fn saturate_40(value: u32, accumulator: i64) -> u32 {
-    (accumulator & !0xFFFF_FFFF | i64::from(value)).clamp(i32::MIN.into(), i32::MAX.into()) as u32
-}
-
-pub fn mantissa(float: u32) -> u32 {
-    let magnitude = float & 0x7F_FFFF | 0x80_0000;
-    if float >> 31 != 0 { magnitude.wrapping_neg() } else { magnitude }
-}
-
-/// How far right `value` must move for its top bit to be bit 23.
-pub fn normalisation(value: u32) -> u32 {
-    value.checked_ilog2().map_or(-32, |top| top as i32 - 23) as u32
-}
-
-pub fn pack(value: u32) -> u32 {
-    value >> 10 & 0xF000 | value >> 5 & 0x0F00 | value & 0xFF
-}
-
-pub fn unpack(value: u32) -> u32 {
-    (value & 0xF000) << 10 | (value & 0x0F00) << 5 | value & 0xFF
+fn shift<N: Number>(value: Wire<N>, right: Wire<N>) -> Wire<N> {
+    right.less(0).choose(value << right.negated().min(32), value >> right.min(32))
 }
 
 /// A non-restoring division, which gives the quotient and the remainder register. That holds the remainder
 /// less the divisor when the quotient is even.
 #[inline]
 pub fn divide(dividend: u64, divisor: u32) -> (u32, u32) {
-    if (dividend >> 32) as u32 >= divisor {
-        return divide_serially(dividend, divisor, 0, 32);
+    match ((dividend >> 32) as u32, divisor) {
+        (high, 0) => return (!high, dividend as u32),
+        (high, _) if high >= divisor => return divide_serially(dividend, divisor, 0, 32),
+        _ => {}
     }
     let (quotient, remainder) =
         ((dividend / u64::from(divisor)) as u32, (dividend % u64::from(divisor)) as u32);
     (quotient, if quotient & 1 != 0 { remainder } else { remainder.wrapping_sub(divisor) })
 }
 
-/// The divider bit by bit, which also gives the chip's answers for an overflow, a zero divisor and a division
+/// The divider bit by bit, which also gives the chip's answers for an overflow and a division
 /// cut short. The new bits are shifted into `quotient`.
 #[cold]
 pub fn divide_serially(mut dividend: u64, divisor: u32, mut quotient: u32, bits: u32) -> (u32, u32) {
@@ -140,6 +167,7 @@ pub fn divide_serially(mut dividend: u64, divisor: u32, mut quotient: u32, bits:
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::risc::{Risc, Unit};
 
     #[test]
     fn the_host_division_agrees_with_the_serial_one() {
@@ -159,7 +187,9 @@ mod tests {
 
     #[test]
     fn sat8_misses_an_overflow_in_the_third_byte_alone() {
-        assert_eq!([0x1_0005, 0x105, 0x100_0005, 0x8000_0005].map(saturate_8), [5, 0xFF, 0xFF, 0]);
+        let saturate =
+            |value| compute::<_, { Op::Sat8 as usize }>(&mut Risc::new(Unit::Gpu), Wire(0), Wire(value)).0.0;
+        assert_eq!([0x1_0005, 0x105, 0x100_0005, 0x8000_0005].map(saturate), [5, 0xFF, 0xFF, 0]);
     }
 
     #[test]

@@ -1,224 +1,272 @@
-//! The interpreter: code in local RAM, decoded once into blocks whose stalls are already worked out.
+//! Code in local RAM, decoded once into blocks whose stalls are already worked out.
 //!
-//! A block starts where a jump lands and runs on past conditional jumps. Its stalls hold for one state of the
-//! pipeline, which is checked on entry, and its words are checked again whenever any decoded word has changed.
-//! Whatever does not fit is stepped. Nothing here is part of a state, or changes an outcome.
+//! A block ends after a jump's delay slot or with its line of local RAM, so paths that start at different places
+//! soon meet. It is keyed on its address, its words and the state of the pipeline before it. One whose words are
+//! overwritten is kept, for when its overlay comes back. Nothing here is part of a state, or changes an outcome.
+
+use std::ops::{Index, IndexMut};
 
 use super::decode::Instruction;
-use super::execute::{Flow, execute};
-use super::idle::{Lap, Verdict};
-use super::pipeline::Pipeline;
-use super::run::step;
-use super::{Host, Risc, Unit};
+use super::idle::Watch;
+use super::local_ram::{LINE, LocalRam};
+use super::pipeline::{Pipeline, duration};
+use super::recompiler::Standing;
+use super::{Risc, Unit};
 use crate::clock::Tick;
 
-const MOST_IN_BLOCK: usize = 96;
-/// When this many instructions have been decoded, all are forgotten.
-const CAPACITY: usize = 1 << 15;
-/// A block that has just been decoded again is stepped if its words change within this many ticks.
+/// A line, and a delay slot in the next.
+const MOST_IN_BLOCK: usize = LINE / 2 + 1;
+/// When there are this many blocks, all are forgotten.
+const CAPACITY: usize = 4096;
+/// The blocks that are kept for one address.
+const MOST_VARIANTS: usize = 12;
+/// Code that has more variants than that is stepped, if it changes again within this many ticks.
 const SETTLING: Tick = 2000;
-/// A loop that was not idle is left alone for up to this many laps.
-const MOST_PATIENCE: u8 = 63;
+/// A [`Block::gate`] that no deadline is far enough off for.
+pub const CLOSED: Tick = 1 << 63;
 
-#[derive(Clone, Copy, Default)]
-struct Block {
-    start: u32,
-    end: u32,
-    /// Local RAM's generation when the words were last seen to be there. Zero if nothing is decoded.
-    generation: u64,
+/// A block's place in [`Blocks`]. The default is that of a block which is never current.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Id(pub u16);
+
+const NONE: Id = Id(0);
+
+/// What is read most often comes first, to share a cache line.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub struct Block {
+    /// Compiled code runs the block only if this many ticks fit before the deadline. See [`Self::set_gate`].
+    pub gate: Tick,
+    /// A bit for each instruction that has needed more than [`super::datapath`].
+    pub slowed: u64,
+    pub standing: Standing,
+    pub pc: u32,
+    /// The blocks that ran next last time: with no jump, and after one.
+    pub follower: Id,
+    pub target: Id,
+    pub watch: Watch,
+    pub len: u8,
+    /// Its words are in local RAM, and marked there.
+    pub current: bool,
+    next_variant: Id,
+    next_in_line: Id,
+    /// After the last comes a spare, of which only the address and the start count.
+    pub instructions: [Instruction; MOST_IN_BLOCK + 1],
+    /// The pipeline before each of those.
+    pub pipelines: [Pipeline; MOST_IN_BLOCK + 1],
     decoded_at: Tick,
-    /// The laps to let pass before looking for an idle loop here, and how many that was last time.
-    wait: u8,
-    patience: u8,
+}
+
+impl Block {
+    /// It has no instructions if the first can only be stepped.
+    fn decode(unit: Unit, ram: &LocalRam, pc: u32, mut pipeline: Pipeline, now: Tick) -> Self {
+        let mut next = instruction_at(unit, ram, pc);
+        let (mut instructions, mut pipelines) = ([next; MOST_IN_BLOCK + 1], [pipeline; MOST_IN_BLOCK + 1]);
+        let (mut len, mut in_slot, mut ends_with_slot) = (0, false, false);
+        let line = |address: u32| address as usize / LINE;
+        while in_slot || !ends_with_slot && line(next.address) == line(pc) && can_decode(unit, ram, &next) {
+            in_slot = next.is_jump();
+            ends_with_slot |= in_slot;
+            pipeline.issue(&mut next);
+            instructions[len] = next;
+            let start = next.start + u16::from(next.stall + duration(next.op));
+            next = Instruction { start, ..instruction_at(unit, ram, next.next()) };
+            len += 1;
+            (instructions[len], pipelines[len]) = (next, pipeline);
+        }
+        Self {
+            gate: CLOSED,
+            slowed: 0,
+            standing: Standing::default(),
+            pc,
+            follower: NONE,
+            target: NONE,
+            watch: Watch::default(),
+            len: len as u8,
+            current: false,
+            next_variant: NONE,
+            next_in_line: NONE,
+            instructions,
+            pipelines,
+            decoded_at: now,
+        }
+    }
+
+    #[inline(always)]
+    pub fn code(&self) -> &[Instruction] {
+        &self.instructions[..usize::from(self.len)]
+    }
+
+    /// The planned ticks from the start of an instruction to that of the last.
+    pub fn lead(&self, index: usize) -> u16 {
+        self.code().last().map_or(0, |last| last.start.saturating_sub(self.instructions[index].start))
+    }
+
+    /// Compiled code comes back to the interpreter at a block that is stale, or may be the head of an idle loop.
+    pub fn set_gate(&mut self) {
+        self.gate = if self.current && !self.watch.is_close() { self.lead(0).into() } else { CLOSED };
+    }
+
+    /// Checks the words, and has local RAM watch them if they are there.
+    fn check(&mut self, unit: Unit, ram: &mut LocalRam) -> bool {
+        let offset = |instruction: &Instruction| (instruction.address - unit.ram()) as usize;
+        self.current =
+            self.code().iter().all(|instruction| ram.word(offset(instruction)) == instruction.word);
+        if self.current {
+            self.code().iter().for_each(|instruction| ram.mark_code(offset(instruction)));
+        }
+        self.set_gate();
+        self.current
+    }
+}
+
+fn instruction_at(unit: Unit, ram: &LocalRam, address: u32) -> Instruction {
+    Instruction::decode(unit, ram.word(address.wrapping_sub(unit.ram()) as usize), address)
+}
+
+fn can_decode(unit: Unit, ram: &LocalRam, instruction: &Instruction) -> bool {
+    let is_inside = |instruction: &Instruction| instruction.next() <= unit.ram() + unit.ram_size();
+    let fits = |slot: Instruction| is_inside(&slot) && slot.fits_delay_slot();
+    is_inside(instruction) && (!instruction.is_jump() || fits(instruction_at(unit, ram, instruction.next())))
+}
+
+/// An instruction in a block, or the block's end.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub block: Id,
+    pub index: usize,
 }
 
 pub struct Blocks {
-    /// Two for each word: one entered with an empty pipeline, and one entered without.
-    blocks: Vec<Block>,
-    instructions: Vec<Instruction>,
-    /// The pipeline before each instruction. Each block ends with a spare instruction, for the one after.
-    pipelines: Vec<Pipeline>,
-    /// The block and the instruction at which the last run stopped.
-    bookmark: (usize, usize),
+    unit: Unit,
+    all: Vec<Block>,
+    /// By word: the blocks that start there, the last used first.
+    variants: Vec<Id>,
+    /// By line: the current blocks that start there.
+    lines: Vec<Id>,
+}
+
+impl Index<Id> for Blocks {
+    type Output = Block;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &Block {
+        &self.all[usize::from(id.0)]
+    }
+}
+
+impl IndexMut<Id> for Blocks {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut Block {
+        &mut self.all[usize::from(id.0)]
+    }
 }
 
 impl Blocks {
     pub fn new(unit: Unit) -> Self {
-        Self {
-            blocks: vec![Block::default(); unit.ram_size() as usize],
-            instructions: Vec::with_capacity(CAPACITY),
-            pipelines: Vec::with_capacity(CAPACITY),
-            bookmark: (0, 0),
-        }
+        let mut all = Vec::with_capacity(CAPACITY);
+        all.push(Block::decode(unit, &LocalRam::new(), unit.ram(), Pipeline::EMPTY, 0));
+        let size = unit.ram_size() as usize;
+        Self { unit, all, variants: vec![NONE; size / 2], lines: vec![NONE; size / LINE] }
     }
 
-    /// Runs until the processor's deadline.
-    pub(super) fn run<H: Host>(&mut self, host: &mut H) {
-        while host.risc().is_due() {
-            match self.entry(H::UNIT, host.risc()) {
-                Some((block, at)) => self.run_from(host, block, at),
-                None => _ = step(host),
+    /// By [`Id`].
+    pub fn all(&mut self) -> &mut [Block] {
+        &mut self.all
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.all.len() == CAPACITY
+    }
+
+    pub fn clear(&mut self) {
+        self.all.truncate(1);
+        self.variants.fill(NONE);
+        self.lines.fill(NONE);
+    }
+
+    /// Checks the current blocks wherever code may have changed.
+    #[inline(never)]
+    pub fn check_dirty(&mut self, ram: &mut LocalRam) {
+        let dirty = std::mem::take(&mut ram.dirty_lines);
+        // A block's delay slot can be in the next line.
+        let mut dirty = (dirty | dirty >> 1) & u128::MAX >> (u128::BITS as usize - self.lines.len());
+        while dirty != 0 {
+            let line = dirty.trailing_zeros() as usize;
+            dirty &= dirty - 1;
+            let mut next = std::mem::take(&mut self.lines[line]);
+            while next != NONE {
+                let id = next;
+                next = self[id].next_in_line;
+                self.admit(id, ram);
             }
         }
     }
 
-    /// The block and the instruction that match the processor's state.
-    fn entry(&mut self, unit: Unit, risc: &mut Risc) -> Option<(usize, usize)> {
-        let offset = unit.ram_offset(risc.pc).filter(|_| risc.branch.is_none())?;
-        let (block, at) = self.bookmark;
-        let marked = &self.blocks[block];
-        if (marked.start as usize..marked.end as usize).contains(&at)
-            && self.instructions[at].address == risc.pc
-            && self.pipelines[at] == risc.pipeline
-            && self.is_current(unit, risc, block)
-        {
-            return Some((block, at));
+    /// Makes a block current, if its words are there. It must be in no line's list.
+    fn admit(&mut self, id: Id, ram: &mut LocalRam) -> bool {
+        let block = &mut self.all[usize::from(id.0)];
+        if block.check(self.unit, ram) {
+            let line = &mut self.lines[(block.pc - self.unit.ram()) as usize / LINE];
+            block.next_in_line = std::mem::replace(line, id);
         }
-        let block = offset + usize::from(risc.pipeline != Pipeline::EMPTY);
-        let Block { start, generation, decoded_at, .. } = self.blocks[block];
-        let usable = generation != 0
-            && self.pipelines[start as usize] == risc.pipeline
-            && self.is_current(unit, risc, block);
-        if !usable {
-            if generation != 0 && risc.clock.abs_diff(decoded_at) < SETTLING {
-                return None;
-            }
-            self.decode(unit, risc, block);
-        }
-        let Block { start, end, .. } = self.blocks[block];
-        (start < end).then_some((block, start as usize))
+        block.current
     }
 
+    /// The block that starts at the processor's program counter. `None` if the next instruction must be stepped.
     #[inline]
-    fn is_current(&mut self, unit: Unit, risc: &mut Risc, block: usize) -> bool {
-        let block = &mut self.blocks[block];
-        if block.generation != risc.ram.generation {
-            let offset = |instruction: &Instruction| (instruction.address - unit.ram()) as usize;
-            // The spare is checked too, if it is all that the block has: it may have become decodable.
-            let instructions =
-                &self.instructions[block.start as usize..block.end.max(block.start + 1) as usize];
-            if instructions.iter().any(|instruction| risc.ram.word(offset(instruction)) != instruction.word) {
-                return false;
-            }
-            instructions.iter().for_each(|instruction| risc.ram.mark_code(offset(instruction)));
-            block.generation = risc.ram.generation;
+    pub fn find(&mut self, risc: &mut Risc) -> Option<Id> {
+        let word = self.unit.ram_offset(risc.pc).filter(|_| risc.branch.is_none())? / 2;
+        let first = self.variants[word];
+        if self[first].current && self[first].pipelines[0] == risc.pipeline {
+            return Some(first);
         }
-        true
+        let id = self.search(word, risc)?;
+        self[id].next_variant = std::mem::replace(&mut self.variants[word], id);
+        Some(id)
     }
 
+    /// Takes the variant that fits out of its list, or makes one.
     #[inline(never)]
-    fn decode(&mut self, unit: Unit, risc: &mut Risc, block: usize) {
-        if self.instructions.len() + MOST_IN_BLOCK + 2 > CAPACITY {
-            self.blocks.fill(Block::default());
-            self.instructions.clear();
-            self.pipelines.clear();
-        }
-        let at = |address: u32| {
-            Instruction::decode(unit, risc.ram.word(address.wrapping_sub(unit.ram()) as usize), address)
-        };
-        let is_inside = |instruction: &Instruction| instruction.next() <= unit.ram() + unit.ram_size();
-        let start = self.instructions.len();
-        let (mut next, mut pipeline) = (at(risc.pc), risc.pipeline);
-        let (mut in_slot, mut last) = (false, false);
-        while in_slot || !last && self.instructions.len() - start < MOST_IN_BLOCK {
-            let mut instruction = next;
-            let after = at(instruction.next());
-            in_slot = instruction.is_jump();
-            if !is_inside(&instruction) || in_slot && !(is_inside(&after) && after.fits_delay_slot()) {
-                break;
+    fn search(&mut self, word: usize, risc: &mut Risc) -> Option<Id> {
+        let (mut before, mut id, mut count) = (NONE, self.variants[word], 0);
+        let (mut spare, mut settling) = (None, false);
+        while id != NONE && count < MOST_VARIANTS {
+            if self[id].pipelines[0] == risc.pipeline {
+                if self[id].current || self.admit(id, &mut risc.ram) {
+                    return Some(self.unlink(word, before, id));
+                }
+                settling |= risc.clock.abs_diff(self[id].decoded_at) < SETTLING;
+                spare = if self[id].standing.is_pinned() { spare } else { Some((before, id)) };
             }
-            last |= in_slot && instruction.is_unconditional();
-            self.pipelines.push(pipeline);
-            pipeline.issue(&mut instruction);
-            self.instructions.push(instruction);
-            next = after;
+            (before, id, count) = (id, self[id].next_variant, count + 1);
         }
-        let end = self.instructions.len();
-        self.instructions.push(next);
-        self.pipelines.push(pipeline);
-        for instruction in &self.instructions[start..end] {
-            risc.ram.mark_code((instruction.address - unit.ram()) as usize);
+        self[before].next_variant = NONE;
+        let (unit, crowded) = (self.unit, count == MOST_VARIANTS);
+        if crowded && settling || !can_decode(unit, &risc.ram, &instruction_at(unit, &risc.ram, risc.pc)) {
+            return None;
         }
-        let (start, end, generation) = (start as u32, end as u32, risc.ram.generation);
-        self.blocks[block] = Block { start, end, generation, decoded_at: risc.clock, wait: 0, patience: 0 };
+        let block = Block::decode(unit, &risc.ram, risc.pc, risc.pipeline, risc.clock);
+        // A link to the spare stays right, as its address and pipeline stay the same.
+        let id = match spare.filter(|_| crowded) {
+            Some((before, spare)) => {
+                let id = self.unlink(word, before, spare);
+                self[id] = block;
+                id
+            }
+            None if self.is_full() => return None,
+            None => {
+                self.all.push(block);
+                Id(self.all.len() as u16 - 1)
+            }
+        };
+        self.admit(id, &mut risc.ram);
+        Some(id)
     }
 
-    /// Runs from block to block for as long as each jump lands on one that is ready.
-    fn run_from<H: Host>(&mut self, host: &mut H, mut block: usize, mut at: usize) {
-        let mut now = host.risc().clock;
-        let mut lap = None;
-        loop {
-            let mut end = self.blocks[block].end as usize;
-            let (mut branch, mut blocked) = (None, false);
-            let mut rest = &self.instructions[at..end];
-            while let [instruction, after @ ..] = rest
-                && now < host.risc().deadline
-            {
-                match execute(host, instruction, &mut now) {
-                    Flow::Next => rest = after,
-                    Flow::Jump(taken) => {
-                        end -= after.len() - 1;
-                        (rest, branch) = (&after[..1], Some(taken));
-                    }
-                    Flow::Blocked => {
-                        blocked = true;
-                        break;
-                    }
-                }
-            }
-            let risc = host.risc();
-            let Some(branch) = branch.filter(|_| rest.is_empty()) else {
-                let at = end - rest.len();
-                (risc.pc, risc.pipeline) = (self.instructions[at].address, self.pipelines[at]);
-                (risc.branch, risc.clock, self.bookmark) = (branch, now, (block, at));
-                if blocked {
-                    risc.park(now);
-                }
-                return;
-            };
-            let slot = &self.instructions[end - 1];
-            now = branch.arrival(slot, &mut risc.core, now);
-            let backward = branch.target < slot.address;
-            match H::UNIT.ram_offset(branch.target) {
-                Some(offset) if self.blocks[offset].generation == risc.ram.generation => block = offset,
-                _ => {
-                    risc.clock = now;
-                    return risc.jump(branch.target);
-                }
-            }
-            at = self.blocks[block].start as usize;
-            if backward {
-                let wait = &mut self.blocks[block].wait;
-                if lap.is_none() && *wait > 0 {
-                    *wait -= 1;
-                } else {
-                    now = self.look_for_idling(host, &mut lap, branch.target, now);
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn look_for_idling<H: Host>(
-        &mut self,
-        host: &mut H,
-        lap: &mut Option<Lap>,
-        pc: u32,
-        mut now: Tick,
-    ) -> Tick {
-        let Some(open) = lap else {
-            *lap = Some(Lap::begin(host, pc, now));
-            return now;
-        };
-        let head = &mut self.blocks[(open.pc - H::UNIT.ram()) as usize];
-        match open.pass(host, pc, now) {
-            Verdict::Open => return now,
-            Verdict::Busy => {
-                (head.wait, head.patience) = (head.patience, (2 * head.patience + 1).min(MOST_PATIENCE))
-            }
-            Verdict::Idle(later) => (now, head.patience) = (later, 0),
-        }
-        *lap = None;
-        now
+    fn unlink(&mut self, word: usize, before: Id, id: Id) -> Id {
+        let after = self[id].next_variant;
+        *(if before == NONE { &mut self.variants[word] } else { &mut self[before].next_variant }) = after;
+        id
     }
 }

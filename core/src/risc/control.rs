@@ -102,6 +102,7 @@ impl Risc {
     }
 
     pub fn write_ram(&mut self, offset: usize, value: u32) {
+        self.disturb();
         if self.ram.write(offset, value) {
             self.alert();
         }
@@ -136,7 +137,9 @@ impl Risc {
     }
 
     /// The END register is not modelled: every Jaguar program is big-endian.
+    #[inline]
     pub fn write_register(&mut self, offset: u32, value: u32, now: Tick) {
+        self.disturb();
         let control = &mut self.control;
         match (offset, self.unit) {
             (FLAGS, _) => self.write_flags(value),

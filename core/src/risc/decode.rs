@@ -1,6 +1,5 @@
 //! An instruction word taken apart, ready to run.
 
-use super::alu::Flags;
 use super::table::{Address, Definition, Form, Op, Quick, Unit, uses};
 
 /// Added to a register's number, names its twin in the other bank.
@@ -13,7 +12,7 @@ pub struct Instruction {
     pub op: Op,
     /// A register's number, or a quick value as an `i8`.
     pub source: u8,
-    /// A register's number; for a jump, [`Flags::meeting`] its condition.
+    /// A register's number; for a jump, its condition.
     pub target: u8,
     /// The ticks for which [`super::pipeline`] holds it back.
     pub stall: u8,
@@ -21,8 +20,10 @@ pub struct Instruction {
     pub awaits: [u8; 2],
     pub word: u16,
     pub address: u32,
-    /// A bit for each register that it reads or writes, in either bank.
-    pub touches: u32,
+    /// In a block: the planned ticks from the block's start until it could run, before its stall.
+    pub start: u16,
+    /// A bit for each register that it reads or writes.
+    pub touches: u64,
 }
 
 impl Instruction {
@@ -39,11 +40,7 @@ impl Instruction {
             _ if op == Op::Movefa => first + OTHER_BANK,
             _ => first,
         };
-        let target = match form {
-            Form::Jump | Form::Relative => Flags::meeting(second),
-            _ if op == Op::Moveta => second + OTHER_BANK,
-            _ => second,
-        };
+        let target = if op == Op::Moveta { second + OTHER_BANK } else { second };
         let if_used = |port: u8, register: u8| if uses & port != 0 { register } else { NO_REGISTER };
         let awaits = match form.base() {
             // The base takes the destination port, so a store's data is not checked (Tom bug 2). The source
@@ -51,10 +48,10 @@ impl Instruction {
             Some(base) => [first, base],
             None => [if_used(uses::SOURCE, source), if_used(uses::TARGET, target)],
         };
-        let bit = |register: u8| if register == NO_REGISTER { 0 } else { 1 << (register & 31) };
+        let bit = |register: u8| if register == NO_REGISTER { 0 } else { 1 << register };
         let own = if matches!(form, Form::Bare | Form::Jump | Form::Relative) { 0 } else { bit(target) };
-        let touches = if op == Op::Mmult { u32::MAX } else { own | bit(awaits[0]) | bit(awaits[1]) };
-        Self { op, source, target, stall: 0, awaits, word, address, touches }
+        let touches = if op == Op::Mmult { u64::MAX } else { own | bit(awaits[0]) | bit(awaits[1]) };
+        Self { op, source, target, stall: 0, awaits, word, address, start: 0, touches }
     }
 
     pub fn form(&self) -> Form {
@@ -66,7 +63,7 @@ impl Instruction {
     }
 
     pub fn is_unconditional(&self) -> bool {
-        self.target == Flags::meeting(0)
+        self.target & 15 == 0
     }
 
     /// Where the instruction after this one is.

@@ -25,7 +25,7 @@ fields!(Late { pending, register, value, ready });
 #[derive(Clone, Default, PartialEq)]
 pub struct LateResults {
     /// A bit for each register that has a result pending, as [`super::decode::Instruction::touches`].
-    pub registers: u32,
+    pub registers: u64,
     /// Two loads, then the quotient.
     results: [Late; 3],
     /// Nobody knows in time where a load or store will go, so local ones wait for the gateway too.
@@ -56,7 +56,7 @@ impl LateResults {
                 registers[usize::from(result.register & 63)] = result.value;
                 result.pending = false;
             } else {
-                self.registers |= 1 << (result.register & 31);
+                self.registers |= 1 << (result.register & 63);
             }
         }
         now
@@ -73,7 +73,7 @@ impl LateResults {
         }
         other.pending &= other.register != register;
         *slot = Late { pending: true, register, value, ready: served.data_ready };
-        self.registers |= 1 << (register & 31);
+        self.registers |= 1 << (register & 63);
         // Jerry acknowledges a read a tick later if another request is waiting behind it (JMEM.NET).
         other.ready += Tick::from(other.ready == served.gateway_free + 1);
         // These two waits end as the data is written back, a tick before it can be read (SBOARD.NET).
@@ -114,11 +114,12 @@ impl LateResults {
             registers[usize::from(slot.register & 63)] = slot.value;
         }
         *slot = Late { pending: true, register, value, ready: now + DIVIDE_LATENCY };
-        self.registers |= 1 << (register & 31);
+        self.registers |= 1 << (register & 63);
     }
 
     pub fn swap_banks(&mut self) {
         self.results.iter_mut().for_each(|result| result.register ^= OTHER_BANK);
+        self.registers = self.registers.rotate_left(OTHER_BANK.into());
     }
 
     pub fn times(&self) -> [Tick; 7] {

@@ -5,6 +5,8 @@ use crate::state::{Field, Reader, StateError, Writer};
 
 /// The GPU uses the first half.
 const SIZE: usize = DSP_RAM_SIZE as usize;
+/// The bytes in a line of [`LocalRam::dirty_lines`].
+pub const LINE: usize = SIZE / u128::BITS as usize;
 
 /// In a long's mark: the other processors that have read it since it last changed.
 const WATCHERS: u8 = 0x0F;
@@ -13,15 +15,15 @@ const CODE_HIGH: u8 = 0x80;
 const CODE_LOW: u8 = 0x40;
 
 pub struct LocalRam {
-    bytes: [u8; SIZE],
-    marks: [u8; SIZE / 4],
-    /// Goes up whenever a word marked as code changes. Not part of a state.
-    pub(super) generation: u64,
+    pub(super) bytes: [u8; SIZE],
+    pub(super) marks: [u8; SIZE / 4],
+    /// A bit for each line in which a word marked as code may have changed. Not part of a state.
+    pub(super) dirty_lines: u128,
 }
 
 impl LocalRam {
     pub(super) fn new() -> Self {
-        Self { bytes: [0; SIZE], marks: [0; SIZE / 4], generation: 1 }
+        Self { bytes: [0; SIZE], marks: [0; SIZE / 4], dirty_lines: u128::MAX }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -39,8 +41,13 @@ impl LocalRam {
     }
 
     #[inline(always)]
-    pub(super) fn is_marked(&self, offset: usize) -> bool {
-        self.marks[offset % SIZE / 4] != 0
+    pub(super) fn four_bytes(&self, offset: usize) -> u32 {
+        self.bytes[offset % SIZE..].first_chunk().map_or(0, |&bytes| u32::from_be_bytes(bytes))
+    }
+
+    #[inline(always)]
+    pub(super) fn marks(&self, offset: usize) -> u8 {
+        self.marks[offset % SIZE / 4]
     }
 
     #[inline(always)]
@@ -57,7 +64,9 @@ impl LocalRam {
         let mark = &mut self.marks[offset % SIZE / 4];
         let stale = *mark & changed != 0;
         *mark &= !changed;
-        self.generation += u64::from(stale);
+        if stale {
+            self.dirty_lines |= 1 << (offset % SIZE / LINE);
+        }
         stale
     }
 
@@ -84,7 +93,7 @@ impl Field for LocalRam {
 
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
         // Decoded blocks stay, and each checks its words again before it next runs.
-        self.generation += 1;
+        self.dirty_lines = u128::MAX;
         self.bytes = *from.take()?;
         self.marks = from.take()?.map(|mark: u8| mark & WATCHERS);
         Ok(())

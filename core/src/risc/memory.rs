@@ -4,8 +4,11 @@
 //! [`super::slack`], or `None` if the processor is kept off the bus and must try again.
 
 use super::control::FLAGS;
+use super::datapath;
 use super::decode::Instruction;
 use super::pipeline::{CROWDED, INDEXING, MEMORY_LATENCY};
+use super::table::{DEFINITIONS, Definition, Op};
+use super::wire::constant;
 use super::{Delayed, Host, Risc, Unit};
 use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
@@ -53,45 +56,50 @@ fields!(Fetched { address, longs });
 #[derive(Clone, Copy)]
 pub struct Access {
     pub address: u32,
-    /// The local bus ignores this, and always moves a long.
     pub bytes: u32,
     pub indexed: bool,
 }
 
 impl Access {
+    #[inline(always)]
+    fn of<const OP: usize>(risc: &mut Risc, instruction: &Instruction) -> Self {
+        let Definition { op, form, .. } = DEFINITIONS[OP];
+        let bytes = match op {
+            Op::Loadb | Op::Storeb => 1,
+            Op::Loadw | Op::Storew => 2,
+            Op::Loadp | Op::Storep => 8,
+            _ => 4,
+        };
+        let address = datapath::address::<_, OP>(risc, instruction).0 as u32;
+        Self { address, bytes, indexed: form.base().is_some() }
+    }
+
     fn request(self, now: Tick) -> Request {
         let now = now + if self.indexed { INDEXING.into() } else { 0 };
-        Request { now, address: self.address & ADDRESS_MASK, bytes: self.bytes }
+        Request { now, address: self.address, bytes: self.bytes }
     }
 }
 
 #[inline(always)]
-pub fn load<H: Host>(host: &mut H, instruction: &Instruction, access: Access, mut now: Tick) -> Option<Tick> {
-    let risc = host.risc();
-    let (core, wanted) = (&mut risc.core, now);
-    if core.late.next_load > now {
-        now = core.late.settle(&mut core.registers, instruction.awaits, core.late.next_load);
-    }
-    match H::UNIT.ram_offset(access.address) {
-        Some(offset) => core.registers[usize::from(instruction.target & 63)] = risc.ram.long(offset),
-        None => return load_far(host, instruction, access, now, now > wanted),
-    }
-    Some(now)
-}
-
-#[inline(never)]
-fn load_far<H: Host>(
+pub fn load<H: Host, const OP: usize>(
     host: &mut H,
     instruction: &Instruction,
-    access: Access,
-    now: Tick,
-    waited: bool,
+    mut now: Tick,
 ) -> Option<Tick> {
+    let risc = host.risc();
+    let (access, core) = (Access::of::<OP>(risc, instruction), &mut risc.core);
+    let waited = core.late.next_load > now;
+    if waited {
+        now = core.late.settle(&mut core.registers, instruction.awaits, core.late.next_load);
+    }
+    if risc.run_plain::<OP>(H::UNIT, instruction, now).is_some() {
+        return Some(now);
+    }
     let mut request = access.request(now);
-    host.risc().pc = instruction.address;
+    (risc.pc, risc.reached_out) = (instruction.address, true);
     if H::UNIT.is_local(request.address) {
         let value = match request.address & !3 {
-            address if address == H::UNIT.registers() + FLAGS => host.risc().read_register(FLAGS),
+            address if address == H::UNIT.registers() + FLAGS => risc.read_register(FLAGS),
             address => host.load_local(request.now, address),
         };
         host.risc().core.registers[usize::from(instruction.target & 63)] = value;
@@ -109,53 +117,36 @@ fn load_far<H: Host>(
 }
 
 #[inline(always)]
-pub fn store_register<H: Host>(
+pub fn store_register<H: Host, const OP: usize>(
     host: &mut H,
     instruction: &Instruction,
-    access: Access,
-    now: Tick,
+    mut now: Tick,
 ) -> Option<Tick> {
-    let core = &host.risc().core;
-    if core.late.next_store > now {
-        return store_after_waiting(host, instruction, access, now);
+    let risc = host.risc();
+    let (access, core) = (Access::of::<OP>(risc, instruction), &mut risc.core);
+    let waited = core.late.next_store > now;
+    if waited {
+        // It reads two registers, so it cannot run in the tick in which another is written.
+        let clashes = core.late.next_store == now + 1 && instruction.target & CROWDED != 0;
+        now = core.late.next_store + Tick::from(clashes);
+        now = core.late.settle(&mut core.registers, instruction.awaits, now);
     }
-    let value = core.registers[usize::from(instruction.target & 63)];
-    store(host, instruction.address, access, value, now)
-}
-
-#[inline(never)]
-fn store_after_waiting<H: Host>(
-    host: &mut H,
-    instruction: &Instruction,
-    access: Access,
-    wanted: Tick,
-) -> Option<Tick> {
-    let core = &mut host.risc().core;
-    // It reads two registers, so it cannot run in the tick in which another is written.
-    let clashes = core.late.next_store == wanted + 1 && instruction.target & CROWDED != 0;
-    let now =
-        core.late.settle(&mut core.registers, instruction.awaits, core.late.next_store + Tick::from(clashes));
     let value = core.registers[usize::from(instruction.target & 63)];
     store(host, instruction.address, access, value, now)?;
     let Risc { ram, slack, .. } = host.risc();
-    Some(slack.settle(H::UNIT, ram, instruction, true, [0; 2], now))
+    Some(if waited { slack.settle(H::UNIT, ram, instruction, true, [0; 2], now) } else { now })
 }
 
 /// `from` is the address of the instruction.
 #[inline(always)]
-pub fn store<H: Host>(host: &mut H, from: u32, access: Access, value: u32, now: Tick) -> Option<Tick> {
-    let risc = host.risc();
-    match H::UNIT.ram_offset(access.address) {
-        Some(offset) if !risc.ram.is_marked(offset) => {
-            risc.core.stores = risc.core.stores.wrapping_add(u32::from(risc.ram.long(offset) != value));
-            risc.ram.write_unmarked(offset, value);
-        }
-        _ => store_far(host, from, access.request(now), value)?,
+pub fn store<H: Host>(host: &mut H, from: u32, access: Access, value: u32, now: Tick) -> Option<()> {
+    match datapath::store(host.risc(), H::UNIT, constant(access.address), constant(value)) {
+        None => store_far(host, from, access.request(now), value),
+        done => done,
     }
-    Some(now)
 }
 
-#[inline(never)]
+#[inline(always)]
 fn store_far<H: Host>(host: &mut H, from: u32, request: Request, value: u32) -> Option<()> {
     let Request { now, address, bytes } = request;
     let risc = host.risc();
@@ -219,20 +210,9 @@ pub fn fetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<(u16, Tic
     }
 }
 
-/// The two words after a MOVEI, of which the first is the low one.
-#[inline(always)]
-pub fn operand<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<(u32, Tick)> {
-    let offset = (movei.address + 2).wrapping_sub(H::UNIT.ram()) as usize;
-    let local =
-        host.risc().ram.bytes()[..H::UNIT.ram_size() as usize].get(offset..).and_then(<[u8]>::first_chunk);
-    match local {
-        Some(&bytes) => Some((u32::from_be_bytes(bytes).rotate_left(16), now)),
-        None => operand_far(host, movei, now),
-    }
-}
-
+/// The two words after a MOVEI, of which the first is the low one, when they are not both in local RAM.
 #[inline(never)]
-fn operand_far<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<(u32, Tick)> {
+pub fn operand<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<(u32, Tick)> {
     let (low, now) = fetch(host, movei.address + 2, now)?;
     let (high, now) = fetch(host, movei.address + 4, now)?;
     let core = &mut host.risc().core;
@@ -244,6 +224,7 @@ fn operand_far<H: Host>(host: &mut H, movei: &Instruction, now: Tick) -> Option<
 #[inline(never)]
 fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<(u16, Tick)> {
     let address = word_address & !3;
+    host.risc().reached_out = true;
     let after = |address: u32| address.wrapping_add(4) & ADDRESS_MASK;
     let long = match host.risc().fetched {
         Some(fetched) if fetched.address == address => fetched.longs[0],

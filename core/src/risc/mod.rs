@@ -1,32 +1,43 @@
 //! The GPU and the DSP: one processor design, built into Tom and into Jerry.
 //!
-//! [`run::run`] is the way in. It steps ([`run`]) or runs decoded blocks ([`blocks`]); both take an
-//! instruction's meaning from [`execute`], its fixed stalls from [`pipeline`] and its waits from [`late`].
+//! [`run::run`] is the way in. It steps, or has the [`interpreter`] run decoded [`blocks`], of which the hot ones
+//! go to the [`recompiler`]. All three take an instruction's meaning from [`datapath`] and [`execute`], its fixed
+//! stalls from [`pipeline`] and its waits from [`late`].
 
 mod alu;
 mod blocks;
 mod control;
+mod datapath;
 mod decode;
 mod execute;
 mod idle;
+mod interpreter;
 mod late;
 mod local_ram;
 mod memory;
 mod pipeline;
+mod recent;
+mod recompiler;
 mod run;
 mod slack;
 pub mod table;
+mod wire;
 
-pub(crate) use blocks::Blocks;
 pub(crate) use control::{CTRL, CTRL_CPUINT, REGISTERS_SIZE};
+pub use interpreter::InstructionCounts;
+pub(crate) use interpreter::Interpreter;
 pub(crate) use memory::{Request, Served};
+pub use recompiler::Eagerness;
 pub(crate) use run::run;
 pub use table::Unit;
+
+use std::num::NonZeroU32;
 
 use crate::bus::map;
 use crate::clock::Tick;
 use crate::state::fields;
 use alu::Flags;
+use blocks::Place;
 use control::Control;
 use late::LateResults;
 use local_ram::LocalRam;
@@ -127,6 +138,22 @@ struct Core {
 
 fields!(Core { registers, flags, accumulator, quotient, remainder, high_data, matrix_address, late, stores });
 
+impl Core {
+    fn new() -> Self {
+        Self {
+            registers: [0; 64],
+            flags: Flags::from_bits(0),
+            accumulator: 0,
+            quotient: 0,
+            remainder: 0,
+            high_data: 0,
+            matrix_address: 0,
+            late: LateResults::default(),
+            stores: 0,
+        }
+    }
+}
+
 /// A jump that has been taken, and waits for the instruction in its delay slot.
 #[derive(Clone, Copy, Default)]
 struct Branch {
@@ -161,10 +188,20 @@ pub(crate) struct Risc {
     fetched: Option<Fetched>,
     control: Control,
     pub ram: LocalRam,
+
+    // What follows is not part of a state.
     slack: Slack,
+    /// Where the interpreter stopped, if nothing else has moved the processor since.
+    bookmark: Option<Place>,
+    /// It has read something outside its own RAM since the start of an [`idle::Lap`].
+    reached_out: bool,
+    /// The ticks in a lap of the loop that it will go round until it is disturbed.
+    idle_period: Option<NonZeroU32>,
 }
 
 fields!(Risc { core, clock, pc, pipeline, branch, flags_store, fetched, control, ram } then |risc| {
+    risc.disturb();
+    risc.bookmark = None;
     risc.pc & !memory::PC_MASK == 0 && risc.branch.is_none_or(|branch| branch.target & !memory::PC_MASK == 0)
 });
 
@@ -172,17 +209,7 @@ impl Risc {
     pub fn new(unit: Unit) -> Self {
         Self {
             unit,
-            core: Core {
-                registers: [0; 64],
-                flags: Flags::from_bits(0),
-                accumulator: 0,
-                quotient: 0,
-                remainder: 0,
-                high_data: 0,
-                matrix_address: 0,
-                late: LateResults::default(),
-                stores: 0,
-            },
+            core: Core::new(),
             clock: 0,
             deadline: 0,
             pc: unit.ram(),
@@ -193,6 +220,9 @@ impl Risc {
             control: Control::default(),
             ram: LocalRam::new(),
             slack: Slack::new(unit),
+            bookmark: None,
+            reached_out: false,
+            idle_period: None,
         }
     }
 
@@ -205,6 +235,12 @@ impl Risc {
     #[inline]
     pub fn alert(&mut self) {
         self.deadline = 0;
+    }
+
+    /// Something has changed that an idle loop may be waiting for.
+    #[inline]
+    fn disturb(&mut self) {
+        self.idle_period = None;
     }
 
     /// Differs between two calls if the processor has changed anything outside its registers meanwhile.

@@ -4,7 +4,7 @@
 //! that true, every load is timed here as a local one, and the waits of [`super::late`] are added on top.
 
 use super::decode::{Instruction, NO_REGISTER};
-use super::table::{Address, Form, Op, uses};
+use super::table::{Address, Form, Op, Unit, uses};
 use crate::state::fields;
 
 /// In [`Pipeline::landing`]: two results land in one tick, which takes both register ports.
@@ -22,6 +22,7 @@ pub const INDEXING: u8 = 2;
 
 /// What earlier instructions have left in flight, as of the first tick at which the next can run.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
 pub struct Pipeline {
     /// The register that is written in that tick and in each of the next four.
     landing: [u8; 5],
@@ -81,6 +82,14 @@ impl Pipeline {
     fn land(&mut self, ticks: usize, register: u8) {
         let landing = &mut self.landing[ticks];
         *landing = if *landing == NO_REGISTER { register } else { TWO_REGISTERS };
+    }
+
+    /// A word decoded and issued, and the pipeline after it.
+    #[inline(never)]
+    pub fn after(&self, unit: Unit, word: u16, address: u32) -> (Instruction, Self) {
+        let (mut instruction, mut after) = (Instruction::decode(unit, word, address), *self);
+        after.issue(&mut instruction);
+        (instruction, after)
     }
 
     /// Passes an instruction through, and sets its stall.
@@ -171,7 +180,6 @@ pub const CROWDED: u8 = 0x80;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::risc::Unit;
 
     fn ticks(code: &[(Op, u8, u8)]) -> u8 {
         let mut pipeline = Pipeline::EMPTY;

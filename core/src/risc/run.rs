@@ -3,19 +3,21 @@
 
 use super::alu::Flags;
 use super::decode::{Instruction, NO_REGISTER, OTHER_BANK};
-use super::execute::{Flow, execute};
+use super::execute::{Blocked, execute};
 use super::memory::{self, Access, PC_MASK};
 use super::pipeline::Pipeline;
 use super::table::{Op, uses};
-use super::{Blocks, Delayed, Host, Risc};
+use super::{Delayed, Host, Interpreter, Risc};
+use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
 
 /// The chip enters a handler by feeding itself SUBQT, MOVE PC, STORE, MOVEI, JUMP and NOP (INTERRUPT.NET).
 const INTERRUPT_TICKS: Tick = 11;
 const VECTOR_SIZE: u32 = 16;
+const VECTORS: u32 = 6;
 
-/// Runs until the host's horizon: with `blocks` as the interpreter, without as the reference.
-pub fn run<H: Host>(host: &mut H, mut blocks: Option<&mut Blocks>) {
+/// Runs until the host's horizon: with no `interpreter`, as the reference.
+pub fn run<H: Host>(host: &mut H, mut interpreter: Option<&mut Interpreter>) {
     loop {
         let (end, next_interrupt) = host.horizon();
         let risc = host.risc();
@@ -34,14 +36,14 @@ pub fn run<H: Host>(host: &mut H, mut blocks: Option<&mut Blocks>) {
             interrupt(host);
         } else if risc.wants_interrupt() || risc.flags_store.is_some() || risc.control.single_step {
             let stepping = risc.control.single_step;
-            let done = step(host);
+            let done = step_afresh(host);
             let control = &mut host.risc().control;
             control.paused = done && stepping && control.go;
-        } else if let Some(blocks) = blocks.as_deref_mut() {
-            blocks.run(host);
+        } else if let Some(interpreter) = interpreter.as_deref_mut() {
+            interpreter.run(host);
         } else {
             while host.risc().is_due() {
-                step(host);
+                step_afresh(host);
             }
         }
     }
@@ -51,6 +53,11 @@ impl Risc {
     #[inline]
     pub(super) fn is_due(&self) -> bool {
         self.clock < self.deadline
+    }
+
+    #[inline]
+    pub(super) fn is_at_vector(&self) -> bool {
+        self.control.imask && self.pc.wrapping_sub(self.unit.ram()) < VECTORS * VECTOR_SIZE
     }
 
     fn wants_interrupt(&self) -> bool {
@@ -64,48 +71,59 @@ impl Risc {
             self.clock = self.clock.max(self.core.late.code_ready + 1);
         }
         (self.pc, self.pipeline, self.branch) = (target & PC_MASK, Pipeline::EMPTY, None);
+        self.bookmark = None;
     }
 
     /// Waits for the bus until the deadline, to try the instruction at the program counter again.
     pub(super) fn park(&mut self, now: Tick) {
         self.pipeline.drain();
-        self.clock = now.max(self.deadline);
+        (self.clock, self.bookmark) = (now.max(self.deadline), None);
     }
 }
 
-/// Runs the instruction at the program counter. Returns false if it is kept off the bus.
+fn step_afresh<H: Host>(host: &mut H) -> bool {
+    step(host, |word, pc, pipeline| pipeline.after(H::UNIT, word, pc))
+}
+
+/// Runs the instruction at the program counter. Returns false if it is kept off the bus. `issue` gives what
+/// [`Pipeline::after`] does.
 #[inline(never)]
-pub fn step<H: Host>(host: &mut H) -> bool {
+pub fn step<H: Host>(
+    host: &mut H,
+    issue: impl FnOnce(u16, u32, &Pipeline) -> (Instruction, Pipeline),
+) -> bool {
+    host.risc().bookmark = None;
     let (pc, clock) = (host.risc().pc, host.risc().clock);
-    let Some((word, mut now)) = memory::fetch(host, pc, clock) else {
+    let Some((word, now)) = memory::fetch(host, pc, clock) else {
         host.risc().park(clock);
         return false;
     };
     let risc = host.risc();
-    let (mut instruction, mut pipeline) = (Instruction::decode(H::UNIT, word, pc), risc.pipeline);
-    pipeline.issue(&mut instruction);
+    let (mut instruction, pipeline) = issue(word, pc, &risc.pipeline);
 
     // A delay slot is one word: whatever follows it, MOVEI's operand included, comes from the target.
-    let branch = risc.branch;
+    let branch = risc.branch.take();
     if let Some(branch) = branch.filter(|_| !instruction.fits_delay_slot()) {
         instruction.address = branch.target.wrapping_sub(2) & PC_MASK;
     }
     let early_flags = risc.flags_store.and_then(|store| risc.meet_flags_store(store, &instruction, now));
 
-    let flow = execute(host, &instruction, &mut now);
+    let done = execute(host, &instruction, now);
     let risc = host.risc();
-    if matches!(flow, Flow::Blocked) {
-        risc.pc = pc;
-        risc.park(now);
-        return false;
-    }
+    let now = match done {
+        Ok(now) => now,
+        Err(Blocked(now)) => {
+            (risc.pc, risc.branch) = (pc, branch);
+            risc.park(now);
+            return false;
+        }
+    };
     (risc.pc, risc.pipeline, risc.clock) = (instruction.next(), pipeline, now);
     if let Some(branch) = branch {
-        risc.clock = branch.arrival(&instruction, &mut risc.core, now);
+        let taken_in_slot = risc.branch;
+        risc.clock = risc.core.arrival(branch.refilled, &instruction, now);
         risc.jump(if instruction.fits_delay_slot() { branch.target } else { instruction.next() });
-    }
-    if let Flow::Jump(branch) = flow {
-        (risc.branch, risc.pipeline.atomic) = (Some(branch), true);
+        (risc.branch, risc.pipeline.atomic) = (taken_in_slot, taken_in_slot.is_some());
     }
     if let (Some(time), Some(store)) = (early_flags, &mut risc.flags_store)
         && store.time == time
@@ -142,12 +160,13 @@ impl Instruction {
 /// Pushes the address of the last instruction on bank 0's r31, and jumps through its r30.
 fn interrupt<H: Host>(host: &mut H) {
     let risc = host.risc();
+    risc.disturb();
     let (pc, core) = (risc.pc, &mut risc.core);
     let now = core.late.settle(&mut core.registers, [NO_REGISTER; 2], risc.clock.max(core.late.next_store));
     let source = risc.control.latches.ilog2();
     let bank_0 = if risc.in_bank_1() { usize::from(OTHER_BANK) } else { 0 };
     let stack = risc.core.registers[bank_0 + 31].wrapping_sub(4);
-    let access = Access { address: stack, bytes: 4, indexed: false };
+    let access = Access { address: stack & ADDRESS_MASK, bytes: 4, indexed: false };
     if memory::store(host, pc, access, pc.wrapping_sub(2) & PC_MASK, now).is_none() {
         return host.risc().park(now);
     }

@@ -30,8 +30,8 @@ struct Outlook {
 #[derive(Clone, Copy, Default)]
 struct Entry {
     /// The code that it follows from, and the bits of that which count. None do until it is first worked out.
-    code: [u128; 2],
-    relevant: [u128; 2],
+    code: [u64; 4],
+    relevant: [u64; 4],
     /// If it ran at once, and if it waited.
     outlooks: [Outlook; 2],
 }
@@ -46,7 +46,7 @@ impl Slack {
 
     /// The time from which to count the instructions after a load or store that ran at `now`. `landings` are the
     /// ticks in which loads write their registers.
-    #[inline]
+    #[inline(always)]
     pub fn settle(
         &mut self,
         unit: Unit,
@@ -61,18 +61,25 @@ impl Slack {
         let Some(code) = ram.bytes()[offset..].first_chunk() else { return now };
         let crowded = access.target & CROWDED != 0;
         let entry = &mut self.0[offset + usize::from(crowded)];
-        let differs = |half: usize| (halves(code)[half] ^ entry.code[half]) & entry.relevant[half];
-        if entry.relevant[0] == 0 || differs(0) | differs(1) != 0 {
-            *entry = Entry::new(unit, code, crowded);
+        let differs = |part: usize| (quarters(code)[part] ^ entry.code[part]) & entry.relevant[part];
+        let is_long = entry.relevant[2] != 0;
+        if entry.relevant[0] == 0 || differs(0) | differs(1) != 0 || is_long && differs(2) | differs(3) != 0 {
+            entry.renew(unit, code, crowded);
         }
         let Outlook { slack, busy_ports } = entry.outlooks[usize::from(waited)];
-        let clashes = landings.map(|tick| busy_ports >> tick.wrapping_sub(now).min(31) & 1);
-        now.saturating_add_signed(i64::from(clashes[0] + clashes[1]) - i64::from(slack))
+        let clashes = |tick: Tick| Tick::from(busy_ports >> tick.wrapping_sub(now).min(31) & 1);
+        let now = if busy_ports == 0 { now } else { now + clashes(landings[0]) + clashes(landings[1]) };
+        now.saturating_add_signed(-i64::from(slack))
     }
 }
 
 impl Entry {
+    #[cold]
     #[inline(never)]
+    fn renew(&mut self, unit: Unit, code: &[u8; 2 * WINDOW], crowded: bool) {
+        *self = Self::new(unit, code, crowded);
+    }
+
     fn new(unit: Unit, code: &[u8; 2 * WINDOW], crowded: bool) -> Self {
         let word = |index: usize| u16::from_be_bytes(code.as_chunks().0[index]);
         let window: [_; WINDOW] = std::array::from_fn(|index| Instruction::decode(unit, word(index), 0));
@@ -109,13 +116,13 @@ impl Entry {
             // Only whether the word before is a jump matters, and it is often a MOVEI's operand that is patched.
             relevant[..2].copy_from_slice(&[0xF8, 0]);
         }
-        Self { code: halves(code), relevant: halves(&relevant), outlooks }
+        Self { code: quarters(code), relevant: quarters(&relevant), outlooks }
     }
 }
 
 #[inline(always)]
-fn halves(bytes: &[u8; 2 * WINDOW]) -> [u128; 2] {
-    [0, 1].map(|half| u128::from_ne_bytes(bytes.as_chunks().0[half]))
+fn quarters(bytes: &[u8; 2 * WINDOW]) -> [u64; 4] {
+    std::array::from_fn(|part| u64::from_ne_bytes(bytes.as_chunks().0[part]))
 }
 
 /// The stalls of the instructions that follow `access`, and [`Outlook::busy_ports`].

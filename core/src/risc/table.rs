@@ -169,11 +169,19 @@ macro_rules! instructions {
             $($op),*
         }
 
-        /// Calls a macro with the name of every [`Op`].
-        macro_rules! with_ops {
-            ($then:ident) => { $then!($($op)*) };
+        /// Evaluates one copy of `$body` for each [`Op`], in which the constant `$number` is that one's place in
+        /// [`DEFINITIONS`]. So everything that the table says of it is known while compiling.
+        macro_rules! match_op {
+            ($which:expr, $number:ident => $body:expr) => {
+                match $which {
+                    $($crate::risc::table::Op::$op => {
+                        const $number: usize = $crate::risc::table::Op::$op as usize;
+                        $body
+                    })*
+                }
+            };
         }
-        pub(super) use with_ops;
+        pub(super) use match_op;
 
         pub const DEFINITIONS: &[Definition] = {
             use {Address::*, Form::*, uses::*, self::Quick::{Count, Negated, Signed, Unsigned}};

@@ -9,6 +9,7 @@ mod states;
 
 use onca_core::content::Section;
 use onca_core::options::Engine;
+use onca_core::risc::Eagerness;
 use onca_core::{Content, Jaguar, Options, Outcome};
 
 const ENTRY: u32 = 0x4000;
@@ -21,9 +22,16 @@ fn halves(long: u32) -> [u16; 2] {
     [(long >> 16) as u16, long as u16]
 }
 
+/// A console whose recompiler takes up code that has run only this often.
+fn console(content: &Content, engine: Engine, runs: u32) -> Jaguar {
+    let mut jaguar = Jaguar::new(content.clone(), Options { engine, ..Options::default() });
+    jaguar.set_eagerness(Eagerness::after(runs));
+    jaguar
+}
+
+/// The fastest and the plainest.
 fn both_engines(content: &Content) -> [Jaguar; 2] {
-    [Engine::Interpreter, Engine::Reference]
-        .map(|engine| Jaguar::new(content.clone(), Options { engine, ..Options::default() }))
+    [Engine::Recompiler, Engine::Reference].map(|engine| console(content, engine, 2))
 }
 
 fn state(jaguar: &Jaguar) -> Vec<u8> {

@@ -282,6 +282,73 @@ pub fn cooperating(seed: u64) -> Content {
     Content { rom: Vec::new(), sections, entry: ENTRY }
 }
 
+/// Starts both RISCs at the start of their RAMs, on code that `write` gives.
+fn on_both_riscs(mut write: impl FnMut(&mut Code)) -> Content {
+    let (mut sections, mut cpu) = (Vec::new(), Vec::new());
+    for unit in Unit::ALL {
+        let mut code = Code::new(unit, unit.ram());
+        write(&mut code);
+        sections.push(section(unit.ram(), &code.words));
+        cpu.extend(
+            [move_long(unit.registers() + PC, unit.ram()), move_long(unit.registers() + CTRL, 1)].concat(),
+        );
+    }
+    cpu.extend([0x4E72, 0x2700]); // stop #$2700
+    sections.push(section(ENTRY, &cpu));
+    Content { rom: Vec::new(), sections, entry: ENTRY }
+}
+
+/// A loop of random arithmetic on operands at the edges, in which each result and its flags go into a checksum.
+pub fn arithmetic(seed: u64) -> Content {
+    const EDGES: [i32; 12] = [0, 1, -1, 31, 32, -31, -32, 0x7FFF, 0x8000, 0xFF_FFFF, i32::MAX, i32::MIN];
+    let random = &mut Rng::with_seed(seed);
+    on_both_riscs(|code| {
+        let top = code.poke(code.unit.registers() + 0x18, random.u32(..)).here();
+        for _ in 0..30 {
+            let word = code.arithmetic(random);
+            let (source, target) = ((word >> 5 & 7) as u8, (word & 7) as u8);
+            for register in [source, target] {
+                match random.u8(..3) {
+                    0 => code.movei(EDGES[random.usize(..EDGES.len())] as u32, register),
+                    1 => code.op(Op::Move, 20, register).op(Op::Sharq, random.u8(..32), register),
+                    _ => code.op(Op::Xor, 20, register),
+                };
+            }
+            code.words.push(word | u16::from(random.u8(..4)) << 8);
+            code.op(Op::Jr, 2, random.u8(..32)).op(Op::Addc, target, 20).op(Op::Addqt, 5, 20).op(
+                Op::Rorq,
+                3,
+                20,
+            );
+        }
+        // Counting its laps keeps it from ever being idle.
+        code.movei(top, 21).op(Op::Jump, 21, 0).op(Op::Addqt, 1, 22);
+    })
+}
+
+/// A loop that writes new instructions into a routine, and calls that a few times.
+pub fn rewriting(seed: u64) -> Content {
+    let random = &mut Rng::with_seed(seed);
+    on_both_riscs(|code| {
+        let (routine, longs) = (code.unit.ram() + MAIN, 1 << random.u32(..7));
+        // Pairs of ADD, ADDC, ADDQ, SUB and the like, on r0 to r7.
+        code.movei(routine, 14).movei(0x1CE7_1CE7, 21).movei(4 * (longs - 1), 22).movei(random.u32(..), 20);
+        let top = code.here();
+        code.movei(0x9E37_79B9, 23).op(Op::Add, 23, 20).op(Op::Rorq, 7, 20).op(Op::Move, 20, 23).op(
+            Op::Move,
+            20,
+            24,
+        );
+        code.op(Op::And, 21, 23).op(Op::And, 22, 24).op(Op::Or, 24, 24).op(Op::Store14Indexed, 24, 23);
+        code.movei(random.u32(1..40), 13)
+            .movei(top, 16)
+            .op(Op::Jump, 14, 0)
+            .nop()
+            .pad_to(routine + 4 * longs);
+        code.op(Op::Subq, 1, 13).op(Op::Jump, 14, NE).nop().op(Op::Jump, 16, 0).nop();
+    })
+}
+
 /// A cartridge of noise, with noise in both RISCs, which run, and in some of the chips' registers.
 pub fn noise(seed: u64) -> Content {
     let random = &mut Rng::with_seed(seed);

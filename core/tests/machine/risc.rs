@@ -85,7 +85,7 @@ fn code_in_main_ram_waits_for_a_blit_at_high_priority() {
 }
 
 /// The 68000 writes to a mailbox after a delay, and the RISC counts its polls until then. If either could run a
-/// whole slice ahead, the count would go up in steps of half a line.
+/// whole slice ahead, the count would go up in steps of a line.
 #[test]
 fn a_poller_sees_a_write_when_it_is_made() {
     for (unit, mailbox) in [(Unit::Gpu, 0xF0_3F00), (Unit::Dsp, 0xF1_BF00), (Unit::Gpu, 0x2_0000)] {

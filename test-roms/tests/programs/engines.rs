@@ -1,6 +1,7 @@
-//! Holds the interpreter to the reference engine, frame by frame, on every program.
+//! Holds the recompiler and the interpreter to the reference engine, frame by frame, on every program.
 
 use onca_core::options::Engine;
+use onca_core::risc::Eagerness;
 use onca_core::{Buttons, Jaguar, Options, Region};
 use onca_test_roms::{DEMO, PROGRAMS, Program};
 
@@ -22,8 +23,9 @@ fn first_difference<T: PartialEq>(what: &str, ours: &[T], reference: &[T]) -> Op
 
 fn compare(program: &Program, region: Region, frames: u32) {
     let cartridge = program.build().unwrap();
-    let mut machines = [Engine::Interpreter, Engine::Reference]
+    let mut machines = Engine::ALL
         .map(|engine| Jaguar::new(cartridge.content(), Options { region, engine, ..Options::default() }));
+    machines.iter_mut().for_each(|jaguar| jaguar.set_eagerness(Eagerness::after(20)));
     let mut random = fastrand::Rng::with_seed(1993);
     let mut pads = [Buttons::empty(); 2];
     for frame in 0..frames {
@@ -35,12 +37,14 @@ fn compare(program: &Program, region: Region, frames: u32) {
             cartridge.press_asked_buttons(jaguar);
             jaguar.run_frame();
         }
-        let [ours, reference] = &machines;
-        let difference = first_difference("RAM", ours.ram(), reference.ram())
-            .or_else(|| first_difference("picture", ours.picture().pixels, reference.picture().pixels))
-            .or_else(|| first_difference("sound", ours.audio(), reference.audio()))
-            .or_else(|| first_difference("state", &state(ours), &state(reference)));
-        assert_eq!(difference, None, "{} on {region:?}, in frame {frame}", program.name);
+        let [tuned @ .., reference] = &machines;
+        for (ours, engine) in tuned.iter().zip(Engine::ALL) {
+            let difference = first_difference("RAM", ours.ram(), reference.ram())
+                .or_else(|| first_difference("picture", ours.picture().pixels, reference.picture().pixels))
+                .or_else(|| first_difference("sound", ours.audio(), reference.audio()))
+                .or_else(|| first_difference("state", &state(ours), &state(reference)));
+            assert_eq!(difference, None, "{} on {region:?}, {engine:?}, in frame {frame}", program.name);
+        }
     }
 }
 

@@ -7,12 +7,12 @@ use onca_test_roms::{PROGRAMS, Program};
 use crate::REGIONS;
 
 #[test]
-fn every_program_passes_on_both_engines_in_both_regions() {
+fn every_program_passes_on_every_engine_in_both_regions() {
     let mut complaints = Vec::new();
     for program in PROGRAMS {
         let cartridge = program.build().unwrap();
         for region in REGIONS {
-            for engine in [Engine::Interpreter, Engine::Reference] {
+            for engine in Engine::ALL {
                 let (verdict, _) = cartridge.run(Options { region, engine, ..Options::default() });
                 if !verdict.passed() {
                     complaints.push(format!(

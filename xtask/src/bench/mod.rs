@@ -74,10 +74,12 @@ pub fn run(files: &[PathBuf], settings: &Settings) -> Result<()> {
 pub fn measure(file: Option<&Path>, settings: &Settings) -> Result<()> {
     let frames = settings.frames.get();
     let mut jaguar = settings.warmed_up(load(file)?)?;
-    let start = jaguar.now();
+    let (start, counts_before) = (jaguar.now(), instruction_counts(&jaguar));
     let frame = Times::of(frames, || Ok(_ = jaguar.run_frame()))?;
     let played_ms = (jaguar.now() - start) as f64 * 1e3 / jaguar.region().ticks_per_second() as f64;
     let speed = played_ms / frames as f64 / frame.mean();
+    let counts = instruction_counts(&jaguar);
+    let [compiled, interpreted] = [0, 1].map(|way| (counts[way] - counts_before[way]) as f64 / frames as f64);
     let memory =
         peak_memory_kib().map_or("not known on this system".into(), |kib| format!("{:.1} MiB", kib / 1024.0));
 
@@ -94,9 +96,18 @@ pub fn measure(file: Option<&Path>, settings: &Settings) -> Result<()> {
     for (chip, share) in shares {
         println!("    {chip:<10} {:>10.3} ms {:>5.1}%", share * frame.mean(), share * 100.0);
     }
+    if let all @ 1.0.. = compiled + interpreted {
+        println!("  RISCs        {all:.0} instructions a frame, {:.1}% compiled", 100.0 * compiled / all);
+    }
     println!("  state        save {save:.3} ms, load {load_state:.3} ms, {} bytes", state.len());
     println!("  peak memory  {memory}");
     Ok(())
+}
+
+/// The GPU's and the DSP's together: compiled, and interpreted.
+fn instruction_counts(jaguar: &Jaguar) -> [u64; 2] {
+    let [gpu, dsp] = jaguar.instruction_counts();
+    [gpu.compiled + dsp.compiled, gpu.interpreted + dsp.interpreted]
 }
 
 fn load(file: Option<&Path>) -> Result<Content> {

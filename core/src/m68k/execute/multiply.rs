@@ -35,7 +35,7 @@ impl M68k {
         self.modify_register(bus, Size::Long, instruction.destination, |flags, value| {
             flags.test(Size::Long, widen(value as u16).wrapping_mul(widen(factor)))
         });
-        self.idle(34 + 2 * additions.count_ones());
+        self.calculate(34 + 2 * additions.count_ones());
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl M68k {
         } else {
             self.flags = Flags { negative: true, zero: false, overflow: true, carry: false, ..self.flags };
         }
-        self.idle(cycles);
+        self.calculate(cycles);
         self.prefetch(bus);
         Ok(())
     }

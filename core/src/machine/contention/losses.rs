@@ -33,8 +33,13 @@ fields!(Spells { count, ticks });
 impl Spells {
     #[inline(always)]
     pub fn add(&mut self, spells: Self, times: u64) {
-        self.count = (self.count + spells.count * times).min(LONGEST_WAIT);
-        self.ticks = (self.ticks + spells.ticks * times).min(LONGEST_WAIT);
+        self.count += spells.count * times;
+        self.ticks += spells.ticks * times;
+    }
+
+    #[inline]
+    pub fn since(self, earlier: Self) -> Self {
+        Self { count: self.count - earlier.count, ticks: self.ticks - earlier.ticks }
     }
 }
 
@@ -54,6 +59,8 @@ pub struct Losses {
     /// The ticks that it has lost, and not yet been charged.
     debt: Tick,
     pub spells: Spells,
+    /// It is in a multiplication or a division until then.
+    pub off_bus_until: Tick,
     /// The turns left until it seems to be waiting.
     working_for: u8,
     /// The last two different sums of its registers. A loop that waits seldom shows more.
@@ -62,14 +69,21 @@ pub struct Losses {
     spread: Spread,
 }
 
-fields!(Losses { debt, spells, working_for, sums } then |losses| {
-    losses.debt.max(losses.spells.count).max(losses.spells.ticks) <= LONGEST_WAIT
+fields!(Losses { debt, spells, off_bus_until, working_for, sums } then |losses| {
+    losses.debt <= LONGEST_WAIT && losses.spells.count.max(losses.spells.ticks) <= u32::MAX.into()
 });
 
 impl Losses {
     #[inline]
     pub fn charge(&mut self, ticks: Tick) {
         self.debt = (self.debt + ticks).min(LONGEST_WAIT);
+    }
+
+    /// A booking from `now` costs nothing while the 68000 does not want the bus.
+    #[inline]
+    pub fn charge_booking(&mut self, now: Tick, ticks: Tick) {
+        let hidden = std::mem::take(&mut self.off_bus_until).saturating_sub(now);
+        self.charge(ticks.saturating_sub(hidden & !1));
     }
 
     /// A stopped 68000 has lost nothing.
@@ -81,7 +95,8 @@ impl Losses {
     /// Starts a turn in a slice that ends at `end`. Returns the 68000's new clock.
     #[inline]
     pub fn begin_turn(&mut self, clock: Tick, end: Tick) -> Tick {
-        let (clock, Spells { count, ticks }) = (clock + self.debt, self.spells);
+        let (clock, [count, ticks]) =
+            (clock + self.debt, [self.spells.count, self.spells.ticks].map(|sum| sum.min(LONGEST_WAIT)));
         self.forgive();
         if count == 0 || self.working_for == 0 {
             return clock + ticks + count * USUAL_EXTRA;
@@ -163,6 +178,14 @@ mod tests {
     #[test]
     fn spells_hide_in_a_long_instruction() {
         assert_eq!([cycles(0, 130, true), cycles(40, 130, true)], [8, 7]);
+    }
+
+    #[test]
+    fn the_start_of_one_booking_hides_in_a_long_instruction() {
+        let mut losses = Losses { off_bus_until: 1060, ..Losses::default() };
+        losses.charge_booking(1000, 100);
+        losses.charge_booking(1000, 30);
+        assert_eq!(losses.begin_turn(1060, 2000), 1130);
     }
 
     #[test]

@@ -96,9 +96,10 @@ impl Contention {
         self.booked_until <= now + LONGEST_WAIT && self.refreshed_until <= now
     }
 
-    /// The 68000 has had a turn. `has_stored` if it has changed anything in this slice.
+    /// The 68000 has had a turn until `end`. `has_stored` if it has changed anything in this slice.
     #[inline]
-    pub fn follow_cpu(&mut self, cpu: &M68k, has_stored: bool) {
+    pub fn follow_cpu(&mut self, cpu: &M68k, end: Tick, has_stored: bool) {
+        self.cpu_losses.off_bus_until = cpu.calculated_until.max(end);
         self.cpu_is_running = !cpu.is_stopped();
         self.cpu_in_ram = cpu.pc() & map::ADDRESS_MASK < map::RAM_END;
         if self.cpu_losses.take_last_spells(cpu.clock) {
@@ -107,10 +108,18 @@ impl Contention {
         self.cpu_losses.end_turn(&cpu.registers, has_stored);
     }
 
-    /// A RISC has skipped this many laps, in each of which it would have had these spells on the bus.
+    /// The RISCs' spells on the bus since the 68000's last turn.
     #[inline]
-    pub fn charge_laps(&mut self, spells: Spells, laps: u64) {
-        self.cpu_losses.spells.add(spells, laps);
+    pub fn spells(&self) -> Spells {
+        self.cpu_losses.spells
+    }
+
+    /// A RISC has skipped this many laps, each like the one that it has run since [`Self::spells`] gave `before`.
+    #[inline]
+    pub fn charge_laps(&mut self, before: Spells, laps: u64) {
+        if laps > 0 {
+            self.cpu_losses.spells.add(self.spells().since(before), laps);
+        }
     }
 }
 
@@ -148,7 +157,7 @@ impl System {
         contention.booked_until = (from + ticks + BOOKING_OVERHEAD).min(now + LONGEST_WAIT);
         let ticks = ticks.min(contention.booked_until - from);
         contention.open_rows = [MemoryTiming::NO_ROW; 3];
-        contention.cpu_losses.charge(on_cpu_clock(ticks + BOOKING_OVERHEAD + CPU_RESTART - 1));
+        contention.cpu_losses.charge_booking(now, on_cpu_clock(ticks + BOOKING_OVERHEAD + CPU_RESTART - 1));
         self.blitter.close_row();
         if self.is_blitting(now) {
             self.delay_blitter(ticks);
@@ -294,9 +303,7 @@ impl System {
             self.unsettle(who);
         } else {
             let ticks = if grant.is_some() { on_cpu_clock(held + CPU_RESTART) } else { held };
-            let spells = Spells { count: grant.is_some().into(), ticks };
-            contention.cpu_losses.spells.add(spells, 1);
-            self.laps[who as usize].spells.add(spells, 1);
+            contention.cpu_losses.spells.add(Spells { count: grant.is_some().into(), ticks }, 1);
             self.blitter.close_row();
             if asked != unhindered {
                 self.unsettle(who);
