@@ -17,6 +17,10 @@ pub enum Action {
     TogglePause,
     Reset,
     FastForward(bool),
+    Rewind(bool),
+    ToggleSlowMotion,
+    /// Pause, or if paused run one frame.
+    NextFrame,
     SaveState,
     LoadState,
     SelectSlot(u8),
@@ -26,7 +30,19 @@ pub enum Action {
     Change(Setting),
     ToggleFullscreen,
     ToggleControls,
+    TogglePerformance,
     /// Close what is open on top of the game, or else leave fullscreen.
     Back,
     Quit,
+}
+
+impl Action {
+    /// If this lasts for as long as its key is held: what letting go does.
+    pub fn release(&self) -> Option<Self> {
+        match self {
+            Self::FastForward(true) => Some(Self::FastForward(false)),
+            Self::Rewind(true) => Some(Self::Rewind(false)),
+            _ => None,
+        }
+    }
 }

@@ -1,25 +1,37 @@
 //! Runs with no display, GPU or sound device, for scripts and tests.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use onca_core::options::DEFINITIONS;
+use onca_emu::{Driver, Emulator, Frame, Patience, Runner};
 
-use crate::cli::{Args, Switch};
-use crate::emu::{Driver, Emulator, Frame, Runner};
+use crate::cli::{Args, Checks, Switch};
 use crate::game::Game;
 use crate::host::Host;
 use crate::notice::Notices;
 use crate::settings::Settings;
 use crate::store::Folder;
 
-pub fn run(args: &Args, quit: &AtomicBool) -> Result<()> {
+/// How far a state's round trip runs.
+const ROUND_TRIP: u64 = 60;
+
+pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     let (notices, _) = Notices::channel();
     let folder = Folder::new(args.data_dir.as_deref())?;
-    let settings = Settings::read(&folder, &args.options, &notices);
+    let mut settings = Settings::read(&folder, &args.options, &notices);
+    // The hash is that of the frame that was asked for, whatever the player likes.
+    (settings.config.emulation.run_ahead, settings.config.emulation.rewind_mib) = (0, 0);
+    for definition in DEFINITIONS.iter().filter(|_| args.verbose) {
+        writeln!(io::stdout(), "{}={}", definition.key, settings.value(definition))?;
+    }
     let driver = if args.emu_thread == Switch::On { Driver::Threaded } else { Driver::Inline };
-    let mut emulator = Emulator::start(driver, None);
+    let mut emulator = Emulator::start(driver);
+    let signalled = quit.clone();
+    emulator.attend_with(move |_| Patience::given(signalled.load(Ordering::Relaxed)));
     emulator.send(|runner| runner.set_paused(true));
     let mut host = Host::new(emulator, folder, settings, notices)?;
     // A script should neither depend on the player's own saves nor change them.
@@ -33,9 +45,8 @@ pub fn run(args: &Args, quit: &AtomicBool) -> Result<()> {
     for &path in paths.iter().take_while(|_| !quit.load(Ordering::Relaxed)) {
         let outcome = Game::open(path).and_then(|game| {
             loaded += 1;
-            let report = play(&mut host, game, args.frames, quit)?;
-            writeln!(io::stdout(), "{report}")?;
-            host.close()
+            let played = play(&mut host, game, args, quit);
+            host.close().and(played)
         });
         if let Err(error) = outcome {
             ok = false;
@@ -48,21 +59,52 @@ pub fn run(args: &Args, quit: &AtomicBool) -> Result<()> {
     Ok(())
 }
 
-/// Runs one game, and describes the run in a line.
-fn play(host: &mut Host, game: Game, frames: u64, quit: &AtomicBool) -> Result<String> {
+/// Runs one game, describes the run in a line, and checks it.
+fn play(host: &mut Host, game: Game, args: &Args, quit: &AtomicBool) -> Result<()> {
     host.play(game)?;
-    let start = Instant::now();
+    let (start, frames, title) = (Instant::now(), args.frames, host.title().to_owned());
     for done in 0..frames {
         if quit.load(Ordering::Relaxed) {
-            return Ok(format!("{}: interrupted after {done} frames", host.title()));
+            writeln!(io::stdout(), "{title}: interrupted after {done} frames")?;
+            ensure!(args.checks == Checks::default(), "{title} was not checked");
+            return Ok(());
         }
-        host.emulator.call(Runner::run_frame)?;
-        host.autosave(Instant::now());
+        host.emulator.advance(1)?;
+        host.tend(Instant::now());
     }
-    let seconds = start.elapsed().as_secs_f64();
-    let hash = hash(host.emulator.frame().context("no frame was drawn")?);
+    let (seconds, hash) = (start.elapsed().as_secs_f64(), last_hash(&mut host.emulator)?);
     let rate = frames as f64 / seconds;
-    Ok(format!("{}: {frames} frames in {seconds:.3} s ({rate:.1} a second) hash={hash:08x}", host.title()))
+    writeln!(
+        io::stdout(),
+        "{title}: {frames} frames in {seconds:.3} s ({rate:.1} a second) hash={hash:08x}"
+    )?;
+    check(&mut host.emulator, &args.checks, hash).context(title)
+}
+
+fn check(emulator: &mut Emulator, checks: &Checks, hash: u32) -> Result<()> {
+    if let Some(expected) = checks.expect_hash {
+        ensure!(hash == expected, "the hash is {hash:08x}, not {expected:08x}");
+    }
+    for (address, expected) in &checks.expect_ram {
+        let range = *address..address + expected.len();
+        let found = emulator.call(|runner| runner.jaguar().map(|jaguar| jaguar.ram()[range].to_vec()))??;
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>();
+        ensure!(found == *expected, "RAM at {address:X} holds {}, not {}", hex(&found), hex(expected));
+    }
+    if checks.state_roundtrip {
+        let state = emulator.call(Runner::save_state)??;
+        emulator.advance(ROUND_TRIP)?;
+        let first = last_hash(emulator)?;
+        emulator.call(move |runner| runner.load_state(&state))??;
+        emulator.advance(ROUND_TRIP)?;
+        let second = last_hash(emulator)?;
+        ensure!(first == second, "a state led to the hash {first:08x}, and once loaded to {second:08x}");
+    }
+    Ok(())
+}
+
+fn last_hash(emulator: &mut Emulator) -> Result<u32> {
+    emulator.frame().map(hash).context("no frame was drawn")
 }
 
 /// 32-bit FNV-1a over the pixels' little-endian bytes.

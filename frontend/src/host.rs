@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use onca_core::io::boot_rom;
 use onca_core::{BootRom, Jaguar};
+use onca_emu::clock::MS;
+use onca_emu::{Emulator, Event, Runner, Wedged};
 
-use crate::emu::{Emulator, Runner, Wedged};
 use crate::game::Game;
 use crate::notice::Notices;
 use crate::settings::Settings;
@@ -54,7 +55,7 @@ impl Host {
     }
 
     /// Saves and closes the game that is running, and starts this one with its own save.
-    pub fn play(&mut self, game: Game) -> Result<(), Wedged> {
+    pub fn play(&mut self, game: Game) -> Result<()> {
         let key = game.key();
         // First, because the new game may be the old one, whose save must be on the disk before it is read.
         if let Err(error) = self.close() {
@@ -91,19 +92,29 @@ impl Host {
     /// Switches the console off and on. The user may have put a boot ROM in its folder since the game was opened.
     pub fn reset(&mut self) -> Result<()> {
         self.send_boot_rom();
-        self.emulator.call(|runner| runner.jaguar().map(Jaguar::reset))?
+        self.emulator.releasing_call(|runner| runner.jaguar().map(Jaguar::reset))?
     }
 
     /// Stops the game, and returns once its save and everything else is on the disk.
     pub fn close(&mut self) -> Result<()> {
         let Some(playing) = self.playing.take() else { return Ok(()) };
-        let eeprom = self.emulator.call(Runner::unload);
+        let eeprom = self.emulator.releasing_call(Runner::unload);
         self.disk.wait();
         playing.save.zip(eeprom?).map_or(Ok(()), |(save, eeprom)| store_save(&save, eeprom))
     }
 
-    /// Has the EEPROM written every few seconds, if it has changed. Call it often; it never waits.
-    pub fn autosave(&mut self, now: Instant) {
+    /// Closes the game and ends the emulation thread, or gives it up if it does not answer soon.
+    pub fn shut_down(&mut self) -> Result<()> {
+        self.emulator.hurry();
+        let closed = self.close();
+        self.pass_on_events();
+        self.emulator.stop().and(closed)
+    }
+
+    /// Passes on the emulation thread's messages, and has the EEPROM written every few seconds if it has changed.
+    /// Call it often; it never waits.
+    pub fn tend(&mut self, now: Instant) {
+        self.pass_on_events();
         let Some(playing) = &mut self.playing else { return };
         if playing.autosave.is_none() && now >= playing.next_autosave {
             playing.next_autosave = now + AUTOSAVE_PERIOD;
@@ -161,6 +172,16 @@ impl Host {
         Ok(())
     }
 
+    fn pass_on_events(&self) {
+        for event in self.emulator.events() {
+            match event {
+                Event::Log(level, line) => log::log!(level, "{line}"),
+                Event::Message(text) => self.notices.info(text),
+                Event::Failed(error) => self.notices.error(error),
+            }
+        }
+    }
+
     /// The boot ROM that the user chose, or else a notice and the built-in one.
     fn boot_rom(&self) -> BootRom {
         let found = boot_rom::find(Some(&self.folder.system()), self.settings.options().boot_rom);
@@ -177,10 +198,13 @@ impl Host {
     }
 
     fn send_settings(&mut self) {
-        let (options, audio) = (self.settings.options(), self.settings.config.audio.clone());
+        let (options, Config { audio, emulation, .. }) =
+            (self.settings.options(), self.settings.config.clone());
         self.emulator.send(move |runner| {
             runner.set_muted(audio.mute);
-            runner.set_sound_target(Duration::from_millis(audio.target_ms.into()));
+            runner.set_sound_target(f64::from(audio.target_ms) * MS);
+            runner.set_run_ahead(emulation.run_ahead);
+            runner.set_rewind_budget((emulation.rewind_mib as usize) << 20);
             if let Ok(jaguar) = runner.jaguar() {
                 jaguar.set_options(options);
             }
@@ -191,7 +215,7 @@ impl Host {
 impl Drop for Host {
     /// Whatever ends the run, an error or a panic included, the game is saved.
     fn drop(&mut self) {
-        if let Err(error) = self.close() {
+        if let Err(error) = self.shut_down() {
             self.report(error).ok();
         }
     }

@@ -1,21 +1,19 @@
 //! Onca's desktop app. `docs/app.md` is the player's manual.
 //!
 //! The thread that calls [`run`] owns the window, the GPU and the input devices (`app`). The console runs on a
-//! thread of its own ([`emu`]) at the times that [`pacing`] chooses, and files are written on a third
-//! ([`store`]), so that none of them waits for another. [`host`] joins a game to its files, both for the
-//! window and for `headless` runs.
+//! thread of its own ([`onca_emu`]), and files are written on a third ([`store`]), so that none of them waits for
+//! another. [`host`] joins a game to its files, both for the window and for `headless` runs.
 
 pub mod action;
 mod app;
 mod audio;
 mod cli;
-pub mod emu;
 pub mod game;
 mod headless;
 pub mod host;
 pub mod input;
 pub mod notice;
-pub mod pacing;
+mod perf;
 pub mod settings;
 pub mod store;
 mod ui;
@@ -43,7 +41,10 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::from(if error.is::<emu::Wedged>() { 3 } else { 1 })
+            if error.is::<onca_emu::Wedged>() {
+                signal_hook::low_level::exit(3);
+            }
+            ExitCode::FAILURE
         }
     }
 }

@@ -48,13 +48,13 @@ impl Settings {
 
     /// Whether making this change would change nothing.
     pub fn has(&self, setting: Setting) -> bool {
-        match setting {
-            Setting::Mute(mute) => self.config.audio.mute == mute,
-            Setting::SoundTargetMs(target) => self.config.audio.target_ms == target,
-            Setting::FastForward(multiple) => self.config.emulation.fast_forward == multiple,
-            Setting::Option { key, value } => {
-                DEFINITIONS.iter().any(|definition| definition.key == key && self.value(definition) == value)
-            }
+        if let Setting::Option { key, value } = setting {
+            return DEFINITIONS
+                .iter()
+                .any(|definition| definition.key == key && self.value(definition) == value);
         }
+        let mut changed = self.config.clone();
+        changed.apply(setting);
+        changed == self.config
     }
 }

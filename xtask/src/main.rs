@@ -3,9 +3,11 @@
 mod bench;
 mod command;
 mod m68000_vectors;
+mod pacing;
 mod packages;
 mod setup;
 mod test_roms;
+mod tsan;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -43,6 +45,10 @@ enum Task {
         #[command(flatten)]
         settings: bench::Settings,
     },
+    /// Simulate the desktop app's pacing on many displays, and print its latency and faults
+    Pacing,
+    /// Run the emulation thread's tests under ThreadSanitizer
+    Tsan,
     /// Build and run the test ROMs, or those named
     TestRoms { names: Vec<String> },
     /// Run the single-instruction 68000 vectors in a folder
@@ -55,6 +61,8 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Bench { files, settings } => bench::run(&files, &settings),
         Task::Measure { file, settings } => bench::measure(file.as_deref(), &settings),
+        Task::Pacing => pacing::run(),
+        Task::Tsan => tsan::run(),
         Task::TestRoms { names } => test_roms::run(&names),
         Task::M68000Vectors { folder } => m68000_vectors::run(&folder),
     };

@@ -50,6 +50,8 @@ pub struct Jaguar {
     /// Tells this content's states from any other's.
     identity: u64,
     halt_at: Option<Tick>,
+    /// Room for the chips while a state is tried. It is kept because run-ahead loads one every frame.
+    undo: Vec<u8>,
 }
 
 impl Jaguar {
@@ -65,9 +67,9 @@ impl Jaguar {
         let Content { rom, sections, entry } = content;
 
         let system = Box::new(System::new(Rom::new(rom), options.region));
-        let eagerness = Eagerness::default();
+        let (eagerness, undo) = (Eagerness::default(), Vec::new());
         let mut jaguar =
-            Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None };
+            Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None, undo };
         jaguar.set_options(options);
         jaguar.boot();
         jaguar

@@ -140,7 +140,8 @@ impl Jaguar {
             return Err(StateError::OtherGame);
         }
         let sum = u64::from_le_bytes(*header.take()?);
-        let mut before = vec![0; self.system.size()];
+        let mut before = std::mem::take(&mut self.undo);
+        before.resize(self.system.size(), 0);
         let body =
             header.0.get(..BOOT_IDENTITY_SIZE + before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
         let (chips, ram) = body.split_at(body.len() - RAM_SIZE);
@@ -163,6 +164,7 @@ impl Jaguar {
             self.ram_mut()[at..][..PAGE].copy_from_slice(&ram[at..][..PAGE]);
         }
         self.system.board.roms.boot = boot_rom;
+        self.undo = before;
         Ok(())
     }
 

@@ -1,71 +1,87 @@
-//! The window's loop. It sleeps until there is an event or a frame, and draws only what is new.
+//! The window's loop. It listens for input until the presenter says that it is time to draw, and then draws.
 
+mod display;
+mod draw;
 mod perform;
-mod waker;
+mod screen;
 mod window;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use onca_emu::clock::{self, MS};
+use onca_emu::pacing::{Aids, Choices, Counters, Outlook, Presenter, Speed};
+use onca_emu::{Alarm, Driver, Emulator, Wedged, priority};
+use sdl3::Sdl;
 use sdl3::event::Event;
 use sdl3::video::{FullscreenType, Window};
-use sdl3::{EventPump, Sdl};
 
 use crate::action::Action;
 use crate::audio::Speaker;
-use crate::cli::Args;
-use crate::emu::{Driver, Emulator};
+use crate::cli::{Args, Priority, Switch, Wake};
 use crate::game::Game;
 use crate::host::Host;
 use crate::input::{Input, hotkeys};
 use crate::notice::{Notice, Notices};
-use crate::pacing::Counters;
+use crate::perf::{self, Meter, Script, Trace};
 use crate::settings::Settings;
 use crate::store::Folder;
-use crate::ui::{Ui, View};
-use crate::video::Video;
-use waker::Waker;
+use crate::ui::{Play, Ui};
+use display::Display;
+use screen::Screen;
 
 /// The longest sleep. Signals, the disk thread and the file dialog are noticed within this time.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
-/// How soon to try again when the window cannot be drawn in, as when it is hidden.
-const REDRAW_RETRY: Duration = Duration::from_millis(30);
-/// The longest that a software GPU stands aside for a console that is behind.
-const LONGEST_YIELD: Duration = Duration::from_millis(150);
+const LONGEST_WAIT: f64 = 100.0 * MS;
+/// A wait shorter than this is slept through in naps, which end on time on every system.
+const SHORT_WAIT: f64 = 2.0 * MS;
+const NAP: f64 = 0.25 * MS;
 
 struct App {
     host: Host,
-    speaker: Option<Speaker>,
-    video: Video,
+    speaker: Speaker,
+    alarm: Alarm,
+    script: Script,
+    /// Shared with the spinner, which has it while a call waits.
+    screen: Rc<RefCell<Screen>>,
     window: Window,
+    display: Display,
+    presenter: Presenter,
     input: Input,
     ui: Ui,
+    meter: Meter,
+    trace: Option<Trace>,
     notices: Notices,
     toasts: Receiver<Notice>,
     /// Actions wait here for the loop, whichever thread they come from.
     actions: (Sender<Action>, Receiver<Action>),
-    paused: bool,
-    fast_forward: bool,
+    play: Play,
     show_controls: bool,
+    show_performance: bool,
     slot: u8,
-    quitting: bool,
+    quit: Arc<AtomicBool>,
+    late_latch: bool,
+    wake: Wake,
     /// The serial of the frame in the window.
-    shown: Option<u64>,
-    presented_at: Instant,
+    shown: u64,
     presented: u64,
-    device_underruns: u64,
+    presented_at: f64,
+    /// Drawing has been put off until this time.
+    not_before: f64,
 }
 
-pub fn run(args: &Args, quit: &AtomicBool) -> Result<()> {
+/// It has no size, so pushing it allocates nothing and its events need no unpacking.
+struct Rung;
+
+pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     // First, so that a wrong file is refused before a window has flashed up.
     let game = Game::open(args.files.first().map(|path| path.as_path()))?;
     let sdl = window::init()?;
-    let mut events = sdl.event_pump()?;
-    let waker = Waker::start(&sdl)?;
-    let mut app = App::new(args, &sdl, &waker)?;
-    app.play(game)?;
+    let mut app = App::new(args, &sdl, quit)?;
     if args.files.is_empty() {
         let [open, controls] =
             [Action::ChooseFile, Action::ToggleControls].map(|action| hotkeys::name(&action));
@@ -73,66 +89,137 @@ pub fn run(args: &Args, quit: &AtomicBool) -> Result<()> {
         app.ui.toast(Notice { text, is_error: false });
     }
 
-    while !app.quitting && !quit.load(Ordering::Relaxed) {
-        app.take_events(&mut events)?;
-        waker.rearm();
-        app.perform_actions()?;
-        app.tend();
-        app.draw_if_needed()?;
-        sdl.mouse().show_cursor(app.paused || app.ui.wants_pointer());
-    }
+    let played = app.open(game).and_then(|()| app.play_on(&sdl));
     app.log_summary();
-    app.host.close()
+    let traced = app.trace.take().map_or(Ok(()), |trace| trace.finish(&app.meter));
+    let closed = app.host.shut_down();
+    if closed.as_ref().is_err_and(anyhow::Error::is::<Wedged>) {
+        // There is no telling what the thread holds that a destructor would wait for.
+        std::mem::forget(app);
+    }
+    closed.and(played).and(traced)
 }
 
 impl App {
-    fn new(args: &Args, sdl: &Sdl, waker: &Waker) -> Result<Self> {
+    fn new(args: &Args, sdl: &Sdl, quit: &Arc<AtomicBool>) -> Result<Self> {
         let (notices, toasts) = Notices::channel();
         let folder = Folder::new(args.data_dir.as_deref())?;
         let settings = Settings::read(&folder, &args.options, &notices);
-        let mut window = window::create(sdl)?;
-        let video = Video::new(&window)
-            .context("no usable GPU was found; Onca needs Vulkan, Metal, DirectX 12 or OpenGL 3.3")?;
+        let (perf, trace) = (&args.perf, Trace::from_environment(args.perf.perf_frames.is_some())?);
+        let (mut window, ui) = (window::create(sdl)?, Ui::new());
+        let speaker = Speaker::start(notices.clone())?;
+        let screen = Rc::new(RefCell::new(Screen::new(sdl, &window, ui.context(), quit.clone())?));
         window.show();
-        let mut emulator = Emulator::start(Driver::Threaded, waker.thread());
+        priority::mark_interactive();
+
+        let events = sdl.event()?;
+        events.register_custom_event::<Rung>()?;
+        let sender = events.event_sender();
+        let alarm =
+            Alarm::start(move || _ = sender.push_custom_event(Rung)).context("cannot start a thread")?;
+        let (sound, mut emulator) = (speaker.first_sound(), Emulator::start(Driver::Threaded));
+        let aids =
+            Aids { steer: perf.pace_steer == Switch::On, just_in_time: perf.just_in_time == Switch::On };
+        let (bell, priority, spinner) = (alarm.bell(), perf.emu_priority, screen.clone());
+        emulator.attend_with(move |waited| spinner.borrow_mut().attend(waited));
+        emulator.send(move |runner| {
+            runner.set_bell(bell);
+            runner.set_aids(aids);
+            sound.into_iter().for_each(|sound| runner.set_sound(sound));
+            if priority == Priority::RealTime {
+                runner.ask_for_real_time(window::BROKER);
+            }
+        });
+
+        let late_latch = perf.late_latch == Switch::On;
         Ok(Self {
-            speaker: connect_speaker(&mut emulator, &notices),
+            presenter: Presenter::new(choices(&settings, late_latch)),
             host: Host::new(emulator, folder, settings, notices.clone())?,
-            video,
+            speaker,
+            alarm,
+            script: Script::new(perf, &events)?,
+            screen,
             window,
+            display: Display::new(perf.synthetic_vsync),
             input: Input::new(sdl.gamepad()?, notices.clone()),
-            ui: Ui::new(),
+            ui,
+            meter: Meter::default(),
+            trace,
             notices,
             toasts,
             actions: mpsc::channel(),
-            paused: false,
-            fast_forward: false,
+            play: Play::default(),
             show_controls: false,
+            show_performance: false,
             slot: 1,
-            quitting: false,
-            shown: None,
-            presented_at: Instant::now(),
+            quit: quit.clone(),
+            late_latch,
+            wake: perf.latch_wake,
+            shown: 0,
             presented: 0,
-            device_underruns: 0,
+            presented_at: 0.0,
+            not_before: 0.0,
         })
     }
 
-    /// Sleeps until there is something to do, and hands the input that has come to the console.
-    fn take_events(&mut self, events: &mut EventPump) -> Result<()> {
-        let redraw = self.ui.redraw_at().map(|at| at.saturating_duration_since(Instant::now()));
-        let wait = self.host.emulator.pump()?.min(redraw.unwrap_or(Duration::MAX)).min(LONGEST_WAIT);
-        // SDL waits in whole milliseconds, and rounding down would spin through the last one.
-        let first = events.wait_event_timeout_ms(wait.as_micros().div_ceil(1000) as u32);
-        for event in first.into_iter().chain(events.poll_iter()) {
-            self.take_event(&event);
+    fn play_on(&mut self, sdl: &Sdl) -> Result<()> {
+        while let Some(due) = self.listen()? {
+            self.draw(due)?;
+            sdl.mouse().show_cursor(self.play.paused || self.ui.wants_pointer());
         }
-        self.host.emulator.pads.publish();
         Ok(())
     }
 
+    /// Passes input on as it comes, until it is time to draw. Returns that time, or `None` to quit.
+    fn listen(&mut self) -> Result<Option<f64>> {
+        // In this order, because the beat may start a frame.
+        self.take_events(0.0);
+        self.host.emulator.beat(self.presenter.beat());
+        self.host.emulator.pump()?;
+        let began = clock::now();
+        self.presenter.plan(began, &self.outlook());
+        loop {
+            self.perform_actions()?;
+            self.tend();
+            let frame_due = self.host.emulator.pump()?;
+            if self.quit.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            let (now, outlook) = (clock::now(), self.outlook());
+            let due = self.presenter.wake_at(&outlook).max(self.not_before).max(began);
+            if now >= due {
+                return Ok(Some(due));
+            }
+            self.take_events(due.min(frame_due).min(now + LONGEST_WAIT));
+        }
+    }
+
+    /// Waits for an event until this time at the latest, and hands the input that has come to the console.
+    fn take_events(&mut self, until: f64) {
+        let (now, screen) = (clock::now(), self.screen.clone());
+        let mut wait_ms = ((until - now) / MS).max(0.0);
+        if self.wake == Wake::Plain {
+            wait_ms = wait_ms.ceil();
+        } else if until - now < SHORT_WAIT {
+            clock::sleep_until(until.min(now + NAP));
+            wait_ms = 0.0;
+        } else {
+            self.alarm.set(until);
+        }
+        for event in screen.borrow_mut().events(wait_ms as u32) {
+            self.take_event(&event);
+        }
+        self.alarm.clear();
+        self.meter.published(self.host.emulator.pads.publish());
+    }
+
     fn take_event(&mut self, event: &Event) {
+        self.display.handle(event);
         if self.ui.handle(event, &self.window) {
             return;
+        }
+        if matches!(event, Event::KeyDown { repeat: false, .. } | Event::GamepadButtonDown { .. }) {
+            self.meter.pressed(perf::time_of(event));
         }
         let before = self.input.held();
         if let Some(action) = self.input.handle(event) {
@@ -147,57 +234,30 @@ impl App {
 
     /// Looks after what no event announces: saves, the sound device and other threads' messages.
     fn tend(&mut self) {
-        self.host.autosave(Instant::now());
-        self.device_underruns += self.speaker.as_ref().map_or(0, Speaker::take_underruns);
-        if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
-            log::warn!("the sound device has failed; opening the default one again");
-            self.speaker = connect_speaker(&mut self.host.emulator, &self.notices);
+        self.host.tend(Instant::now());
+        if let Some(sound) = self.speaker.new_sound() {
+            self.host.emulator.send(|runner| runner.set_sound(sound));
         }
         for notice in self.toasts.try_iter() {
             self.ui.toast(notice);
         }
+        self.presenter.choose(choices(self.host.settings(), self.late_latch));
     }
 
-    fn draw_if_needed(&mut self) -> Result<()> {
-        let is_new = self.host.emulator.frame().map(|frame| frame.serial) != self.shown;
-        if !is_new && self.ui.redraw_at().is_none_or(|at| at > Instant::now()) {
-            return Ok(());
+    fn outlook(&self) -> Outlook {
+        let snapshot = self.host.emulator.snapshot();
+        // A measured run goes on through a pause.
+        let measured =
+            if self.script.has_an_end() { self.presented_at + snapshot.length } else { f64::INFINITY };
+        Outlook {
+            running: snapshot.running,
+            normal_speed: snapshot.speed == Speed::Normal,
+            length: snapshot.length,
+            meant_for: snapshot.meant_for,
+            aim: snapshot.aim,
+            fresh: snapshot.serial > self.shown,
+            redraw_at: self.ui.redraw_at().min(measured),
         }
-        let target =
-            if self.window.is_minimized() || self.should_yield() { None } else { self.video.acquire()? };
-        let Some(target) = target else {
-            self.ui.redraw_in(REDRAW_RETRY);
-            return Ok(());
-        };
-
-        let view = View {
-            title: self.host.title(),
-            settings: self.host.settings(),
-            paused: self.paused,
-            fast_forward: self.fast_forward,
-            fullscreen: self.is_fullscreen(),
-            show_controls: self.show_controls,
-            slot: self.slot,
-            held: self.input.held(),
-            pad_names: self.input.pad_names(),
-        };
-        let (scene, actions) = self.ui.build(&self.window, &view);
-        for action in actions {
-            self.actions.0.send(action).ok();
-        }
-        let frame = self.host.emulator.frame();
-        self.shown = frame.map(|frame| frame.serial);
-        self.video.present(target, frame, scene);
-        self.presented_at = Instant::now();
-        self.presented += 1;
-        Ok(())
-    }
-
-    /// A software GPU competes with the console, and a skipped picture hurts less than broken sound.
-    fn should_yield(&mut self) -> bool {
-        self.video.is_software
-            && self.host.emulator.status().behind
-            && self.presented_at.elapsed() < LONGEST_YIELD
     }
 
     fn is_fullscreen(&self) -> bool {
@@ -205,21 +265,18 @@ impl App {
     }
 
     fn log_summary(&mut self) {
-        let Counters { frames, seconds, dropped, underruns } = self.host.emulator.status().counters;
+        let Counters { frames, seconds, dropped, underruns } = self.host.emulator.snapshot().counters;
         let rate = if frames == 0 { 0.0 } else { frames as f64 / seconds };
         log::info!(
             "frames={frames} seconds={seconds:.3} fps={rate:.3} dropped={dropped} underruns={underruns} \
              device_underruns={} presented={}",
-            self.device_underruns,
+            self.speaker.underruns(),
             self.presented,
         );
     }
 }
 
-/// With no device, the game plays on in silence.
-fn connect_speaker(emulator: &mut Emulator, notices: &Notices) -> Option<Speaker> {
-    let (speaker, sound) =
-        Speaker::open().map_err(|error| notices.error(error.context("playing without sound"))).ok()?;
-    emulator.send(|runner| runner.set_sound(sound));
-    Some(speaker)
+fn choices(settings: &Settings, latch: bool) -> Choices {
+    let video = &settings.config.video;
+    Choices { pacing: video.pacing, vsync: video.vsync, latch }
 }

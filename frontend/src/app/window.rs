@@ -1,12 +1,24 @@
 //! Starts SDL and makes the window.
 
 use anyhow::{Context, Result, ensure};
+use onca_emu::priority::Broker;
 use sdl3::Sdl;
 use sdl3::video::Window;
 
 use crate::ui::MENU_HEIGHT;
 
 const NO_DISPLAY: &str = "there is no display to open a window on; --headless runs without one";
+
+/// SDL knows the way to rtkit, directly or through the desktop's portal.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "the safe binding lacks this call")]
+pub const BROKER: Option<Broker> = Some(|thread| {
+    use sdl3::sys::{system, thread::SDL_THREAD_PRIORITY_LOW};
+    // SAFETY: it takes plain values, and may be called from any thread.
+    unsafe { system::SDL_SetLinuxThreadPriorityAndPolicy(thread, SDL_THREAD_PRIORITY_LOW.0, libc::SCHED_RR) }
+});
+#[cfg(not(target_os = "linux"))]
+pub const BROKER: Option<Broker> = None;
 
 pub fn init() -> Result<Sdl> {
     sdl3::hint::set("SDL_APP_NAME", "Onca");

@@ -1,139 +1,88 @@
-//! The sound device. Its callback drains the ring that the emulation thread fills.
+//! Keeps the default sound device open, whichever that is and however often it comes and goes. Opening one can
+//! take a while, so it is done on a thread of its own.
+
+mod stream;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
+use anyhow::{Context, Result};
+use onca_emu::sound::SoundWriter;
 
-use crate::emu::sound::{self, SoundReader, SoundWriter};
+use crate::notice::Notices;
+use stream::Stream;
 
-/// A stream has failed once it has played nothing for this long after an error. One error is not enough: ALSA's
-/// PulseAudio plug-in reports some while it recovers from an underrun.
-const RECOVERY_MS: u64 = 1000;
-const HEALTHY: u64 = u64::MAX;
+/// How often a stream is checked, or a missing device looked for.
+const LOOK: Duration = Duration::from_millis(500);
+/// The longest that the app's start or end waits for the device.
+const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Plays for as long as it lives.
+/// Plays for as long as it lives. With no device, the game plays on in silence.
 pub struct Speaker {
-    _stream: cpal::Stream,
-    health: Arc<Health>,
-}
-
-struct Health {
-    opened: Instant,
-    /// The age of the stream at the first error since it last played, or [`HEALTHY`].
-    failing_since_ms: AtomicU64,
-    underruns: AtomicU64,
-}
-
-impl Health {
-    fn age_ms(&self) -> u64 {
-        self.opened.elapsed().as_millis() as u64
-    }
+    /// One for each try at opening the device that ended differently from the last, or opened a new stream.
+    sounds: Receiver<Option<SoundWriter>>,
+    underruns: Arc<AtomicU64>,
+    /// Dropped to end the thread.
+    keep: Option<Sender<()>>,
 }
 
 impl Speaker {
-    /// Opens the default device, at its own rate and format.
-    pub fn open() -> Result<(Self, SoundWriter)> {
-        let device = cpal::default_host().default_output_device().context("there is no sound device")?;
-        let config = device.default_output_config()?;
-        let (writer, reader) = sound::channel(config.sample_rate())?;
-        let build = match config.sample_format() {
-            SampleFormat::F32 => build::<f32>,
-            SampleFormat::F64 => build::<f64>,
-            SampleFormat::I16 => build::<i16>,
-            SampleFormat::I24 => build::<cpal::I24>,
-            SampleFormat::I32 => build::<i32>,
-            SampleFormat::U16 => build::<u16>,
-            other => bail!("the sound device wants {other} samples, which Onca does not make"),
-        };
-        let health = Arc::new(Health {
-            opened: Instant::now(),
-            failing_since_ms: HEALTHY.into(),
-            underruns: 0.into(),
-        });
-        let stream = build(&device, stream_config(config), reader, health.clone())?;
-        stream.play()?;
-        Ok((Self { _stream: stream, health }, writer))
-    }
-
-    /// Whether the stream has broken, as it does when the device is unplugged.
-    pub fn has_failed(&self) -> bool {
-        self.health.age_ms().saturating_sub(self.health.failing_since_ms.load(Ordering::Relaxed))
-            > RECOVERY_MS
-    }
-
-    /// How often the system ran the callback too late, since this was last asked.
-    pub fn take_underruns(&self) -> u64 {
-        self.health.underruns.swap(0, Ordering::Relaxed)
-    }
-}
-
-/// On Linux the callback runs on an ordinary thread, and ALSA's default buffer can run dry when that thread is
-/// 11 ms late, however much sound is queued. So ask for periods of 1,024 pairs at 48 kHz, as PipeWire uses.
-fn stream_config(supported: cpal::SupportedStreamConfig) -> cpal::StreamConfig {
-    let buffer_size = match *supported.buffer_size() {
-        SupportedBufferSize::Range { min, max } if cfg!(target_os = "linux") => {
-            BufferSize::Fixed((supported.sample_rate() * 1024 / 48_000).max(min).min(max))
-        }
-        _ => BufferSize::Default,
-    };
-    cpal::StreamConfig { buffer_size, ..supported.into() }
-}
-
-fn build<T: SizedSample + FromSample<f32>>(
-    device: &cpal::Device,
-    config: cpal::StreamConfig,
-    mut reader: SoundReader,
-    health: Arc<Health>,
-) -> Result<cpal::Stream, cpal::Error> {
-    let channels = usize::from(config.channels);
-    let playing = health.clone();
-    let on_error = move |error: cpal::Error| match error.kind() {
-        ErrorKind::Xrun => _ = health.underruns.fetch_add(1, Ordering::Relaxed),
-        ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        _ => _ = health.failing_since_ms.fetch_min(health.age_ms(), Ordering::Relaxed),
-    };
-    let on_data = move |samples: &mut [T], _: &_| {
-        playing.failing_since_ms.store(HEALTHY, Ordering::Relaxed);
-        fill(samples, channels, reader.pairs());
-    };
-    device.build_output_stream(config, on_data, on_error, None)
-}
-
-/// A mono device gets both sides mixed, and a surround one gets its front pair.
-fn fill<T: SizedSample + FromSample<f32>>(
-    samples: &mut [T],
-    channels: usize,
-    pairs: impl Iterator<Item = sound::Pair>,
-) {
-    for (frame, [left, right]) in samples.chunks_exact_mut(channels).zip(pairs) {
-        match frame {
-            [mono] => *mono = T::from_sample((left + right) / 2.0),
-            [front_left, front_right, rest @ ..] => {
-                (*front_left, *front_right) = (T::from_sample(left), T::from_sample(right));
-                rest.fill(T::EQUILIBRIUM);
+    pub fn start(notices: Notices) -> Result<Self> {
+        let ((sender, sounds), (keep, kept)) = (mpsc::channel(), mpsc::channel());
+        let underruns = Arc::new(AtomicU64::new(0));
+        let counter = underruns.clone();
+        let watch = move || {
+            let (mut stream, mut silent) = (None, false);
+            loop {
+                if stream.take_if(|stream: &mut Stream| stream.has_failed()).is_some() {
+                    log::warn!("the sound device has failed; opening the default one again");
+                }
+                match stream.is_none().then(|| Stream::open(counter.clone())) {
+                    Some(Ok((opened, sound))) => {
+                        stream = Some(opened);
+                        sender.send(Some(sound)).ok();
+                        if std::mem::take(&mut silent) {
+                            notices.info("The sound is back");
+                        }
+                    }
+                    Some(Err(error)) if !std::mem::replace(&mut silent, true) => {
+                        notices.error(error.context("playing without sound"));
+                        sender.send(None).ok();
+                    }
+                    _ => {}
+                }
+                if kept.recv_timeout(LOOK) == Err(RecvTimeoutError::Disconnected) {
+                    return;
+                }
             }
-            [] => {}
-        }
+        };
+        thread::Builder::new().name("speaker".into()).spawn(watch).context("cannot start a thread")?;
+        Ok(Self { sounds, underruns, keep: Some(keep) })
+    }
+
+    /// Waits for the first try, so that a game's first notes are not lost.
+    pub fn first_sound(&self) -> Option<SoundWriter> {
+        self.sounds.recv_timeout(PATIENCE).ok()?
+    }
+
+    /// Where sound must go from now on, if that has changed.
+    pub fn new_sound(&self) -> Option<SoundWriter> {
+        self.sounds.try_iter().last()?
+    }
+
+    /// How often the system has run the callback too late.
+    pub fn underruns(&self) -> u64 {
+        self.underruns.load(Ordering::Relaxed)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn stereo_fits_a_device_with_any_number_of_channels() {
-        let filled = |channels| {
-            let mut samples = [1_i16; 4];
-            fill(&mut samples, channels, std::iter::repeat([0.5, -0.25]));
-            samples
-        };
-        assert_eq!(filled(1), [4096; 4]);
-        assert_eq!(filled(2), [16384, -8192, 16384, -8192]);
-        assert_eq!(filled(4), [16384, -8192, 0, 0]);
+impl Drop for Speaker {
+    /// Waits for the stream to close, but not for a sound server that has hung.
+    fn drop(&mut self) {
+        self.keep = None;
+        while self.sounds.recv_timeout(PATIENCE).is_ok() {}
     }
 }

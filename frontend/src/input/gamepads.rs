@@ -4,12 +4,12 @@
 //! three face buttons into one row, which leaves the left thumb free to steer.
 
 use onca_core::Buttons;
+use onca_emu::PORTS;
 use sdl3::GamepadSubsystem;
 use sdl3::event::Event;
 use sdl3::gamepad::{Axis, Button, Gamepad};
 use sdl3::joystick::JoystickId;
 
-use crate::emu::PORTS;
 use crate::notice::Notices;
 
 /// How far a stick or a trigger must move to count.

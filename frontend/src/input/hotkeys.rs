@@ -30,6 +30,9 @@ pub const HOTKEYS: &[Hotkey] = &[
     hotkey(Modifier::None, Keycode::P, Action::TogglePause, "Pause"),
     hotkey(Modifier::Command, Keycode::R, Action::Reset, "Reset"),
     hotkey(Modifier::None, Keycode::Tab, Action::FastForward(true), "Fast-forward (hold)"),
+    hotkey(Modifier::None, Keycode::Backspace, Action::Rewind(true), "Rewind (hold)"),
+    hotkey(Modifier::None, Keycode::F4, Action::ToggleSlowMotion, "Slow motion"),
+    hotkey(Modifier::None, Keycode::N, Action::NextFrame, "Next frame"),
     hotkey(Modifier::None, Keycode::F5, Action::SaveState, "Save state"),
     hotkey(Modifier::None, Keycode::F8, Action::LoadState, "Load state"),
     hotkey(Modifier::None, Keycode::F6, Action::PreviousSlot, "Previous slot"),
@@ -38,6 +41,7 @@ pub const HOTKEYS: &[Hotkey] = &[
     hotkey(Modifier::None, Keycode::F11, Action::ToggleFullscreen, "Fullscreen"),
     hotkey(Modifier::Alt, Keycode::Return, Action::ToggleFullscreen, "Fullscreen"),
     hotkey(Modifier::None, Keycode::F1, Action::ToggleControls, "Show the controls"),
+    hotkey(Modifier::None, Keycode::F3, Action::TogglePerformance, "Performance"),
     hotkey(Modifier::None, Keycode::Escape, Action::Back, "Go back"),
     hotkey(Modifier::Command, Keycode::Q, Action::Quit, "Quit"),
 ];
@@ -61,16 +65,17 @@ pub fn name(action: &Action) -> String {
 
 pub fn action(event: &Event) -> Option<Action> {
     match *event {
-        Event::KeyDown { keycode: Some(key), keymod, repeat: false, .. } => {
+        Event::KeyDown { keycode: Some(key), keymod, repeat, .. } => {
             let hotkey =
                 HOTKEYS.iter().find(|hotkey| hotkey.key == key && hotkey.modifier == modifier(keymod));
-            hotkey.map(|hotkey| hotkey.action.clone())
+            hotkey
+                .map(|hotkey| hotkey.action.clone())
+                .filter(|action| !repeat || *action == Action::NextFrame)
         }
         // With any modifier, or pressing one during the hold would leave the game racing.
-        Event::KeyUp { keycode: Some(key), .. } => HOTKEYS
-            .iter()
-            .any(|hotkey| hotkey.key == key && hotkey.action == Action::FastForward(true))
-            .then_some(Action::FastForward(false)),
+        Event::KeyUp { keycode: Some(key), .. } => {
+            HOTKEYS.iter().filter(|hotkey| hotkey.key == key).find_map(|hotkey| hotkey.action.release())
+        }
         _ => None,
     }
 }

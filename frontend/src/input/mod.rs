@@ -5,12 +5,12 @@ pub mod hotkeys;
 pub mod keyboard;
 
 use onca_core::Buttons;
+use onca_emu::PORTS;
 use sdl3::GamepadSubsystem;
 use sdl3::event::Event;
 use sdl3::gamepad::Button;
 
 use crate::action::Action;
-use crate::emu::PORTS;
 use crate::notice::Notices;
 use gamepads::Gamepads;
 use keyboard::Keyboard;

@@ -4,18 +4,22 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use onca_emu::pacing::{DEFAULT_TARGET_MS, Pacing, Speed};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 
-use crate::pacing::{DEFAULT_TARGET_MS, Speed};
-
 /// Three times the largest must stay below the second of sound at which the pacer discards the queue.
 const TARGETS_MS: RangeInclusive<u32> = 20..=300;
+const RUN_AHEAD: RangeInclusive<u32> = 0..=4;
+const SLOW_MOTION_PERCENT: RangeInclusive<u32> = 5..=95;
+/// Two whole states and the room to compress one take 9 MiB of it.
+const REWIND_MIB: RangeInclusive<u32> = 16..=2047;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object of settings")]
 pub struct Config {
     pub audio: Audio,
+    pub video: Video,
     pub emulation: Emulation,
     /// The core's options, by key. They are checked against the core's table when they are used.
     pub options: Map<String, Value>,
@@ -35,10 +39,26 @@ pub struct Audio {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object of video settings")]
+pub struct Video {
+    pub pacing: Pacing,
+    pub vsync: bool,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object of emulation settings")]
 pub struct Emulation {
     /// A multiple of the true speed, or 0 for no limit.
     pub fast_forward: u32,
+    #[serde(deserialize_with = "slow_motion_percent")]
+    pub slow_motion_percent: u32,
+    #[serde(deserialize_with = "run_ahead")]
+    pub run_ahead: u32,
+    /// The memory that rewinding may use, or 0 for no rewinding.
+    #[serde(deserialize_with = "rewind_mib")]
+    pub rewind_mib: u32,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -48,7 +68,12 @@ pub struct Emulation {
 pub enum Setting {
     Mute(bool),
     SoundTargetMs(u32),
+    Pacing(Pacing),
+    Vsync(bool),
     FastForward(u32),
+    SlowMotion(u32),
+    RunAhead(u32),
+    RewindMib(u32),
     Option { key: &'static str, value: &'static str },
 }
 
@@ -74,9 +99,18 @@ impl Config {
         match setting {
             Setting::Mute(mute) => self.audio.mute = mute,
             Setting::SoundTargetMs(target) => self.audio.target_ms = target,
+            Setting::Pacing(pacing) => self.video.pacing = pacing,
+            Setting::Vsync(vsync) => self.video.vsync = vsync,
             Setting::FastForward(multiple) => self.emulation.fast_forward = multiple,
+            Setting::SlowMotion(percent) => self.emulation.slow_motion_percent = percent,
+            Setting::RunAhead(frames) => self.emulation.run_ahead = frames,
+            Setting::RewindMib(size) => self.emulation.rewind_mib = size,
             Setting::Option { key, value } => _ = self.options.insert(key.to_owned(), value.into()),
         }
+    }
+
+    pub fn slow_motion(&self) -> Speed {
+        Speed::Times(f64::from(self.emulation.slow_motion_percent) / 100.0)
     }
 
     pub fn fast_forward(&self) -> Speed {
@@ -93,19 +127,40 @@ impl Default for Audio {
     }
 }
 
+impl Default for Video {
+    fn default() -> Self {
+        Self { pacing: Pacing::default(), vsync: true, unknown: Map::new() }
+    }
+}
+
 impl Default for Emulation {
     fn default() -> Self {
-        Self { fast_forward: 4, unknown: Map::new() }
+        Self { fast_forward: 4, slow_motion_percent: 50, run_ahead: 0, rewind_mib: 128, unknown: Map::new() }
     }
 }
 
 fn target_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let target = u32::deserialize(deserializer)?;
-    if !TARGETS_MS.contains(&target) {
-        let (least, most) = TARGETS_MS.into_inner();
-        return Err(de::Error::custom(format!("target_ms must be from {least} to {most}, not {target},")));
+    within(u32::deserialize(deserializer)?, "target_ms must be", TARGETS_MS)
+}
+
+fn slow_motion_percent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    within(u32::deserialize(deserializer)?, "slow_motion_percent must be", SLOW_MOTION_PERCENT)
+}
+
+fn run_ahead<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    within(u32::deserialize(deserializer)?, "run_ahead must be", RUN_AHEAD)
+}
+
+fn rewind_mib<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        0 => Ok(0),
+        size => within(size, "rewind_mib must be 0, or", REWIND_MIB),
     }
-    Ok(target)
+}
+
+fn within<E: de::Error>(value: u32, rule: &str, range: RangeInclusive<u32>) -> Result<u32, E> {
+    let refuse = || E::custom(format!("{rule} from {} to {}, not {value},", range.start(), range.end()));
+    range.contains(&value).then_some(value).ok_or_else(refuse)
 }
 
 #[cfg(test)]
@@ -148,6 +203,9 @@ mod tests {
             ("{\n\"audio\": {},\n}", "trailing comma at line 3"),
             ("{\n\"audio\": {\"mute\": \"yes\"}}", "expected a boolean at line 2"),
             ("{\"audio\": {\"target_ms\": 0}}", "from 20 to 300, not 0, at line 1"),
+            ("{\"emulation\": {\"run_ahead\": 5}}", "run_ahead must be from 0 to 4, not 5"),
+            ("{\"emulation\": {\"rewind_mib\": 4}}", "rewind_mib must be 0, or from 16 to 2047, not 4"),
+            ("{\"video\": {\"pacing\": \"vrr\"}}", "one of `jaguar`, `display`, `variable`"),
         ] {
             let path = file(text);
             let message = format!("{:#}", Config::update(&path, Setting::Mute(true)).unwrap_err());

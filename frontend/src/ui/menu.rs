@@ -3,8 +3,9 @@
 use egui::containers::menu::{MenuBar, MenuConfig};
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
 use onca_core::options::DEFINITIONS;
+use onca_emu::pacing::Pacing;
 
-use super::{View, theme};
+use super::{View, performance, theme};
 use crate::action::{Action, SLOTS};
 use crate::input::hotkeys;
 use crate::store::Setting;
@@ -13,6 +14,10 @@ use crate::store::Setting;
 pub const HEIGHT: f32 = 32.0;
 
 const FAST_FORWARD: [(&str, u32); 4] = [("2×", 2), ("4×", 4), ("8×", 8), ("No limit", 0)];
+const SLOW_MOTION_PERCENT: [u32; 4] = [10, 25, 50, 75];
+const RUN_AHEAD: [(&str, u32); 5] =
+    [("Off", 0), ("1 frame", 1), ("2 frames", 2), ("3 frames", 3), ("4 frames", 4)];
+const REWIND: [(&str, u32); 4] = [("Off", 0), ("32 MiB", 32), ("128 MiB", 128), ("512 MiB", 512)];
 const SOUND_TARGETS_MS: [u32; 5] = [20, 40, 64, 100, 200];
 
 /// What every menu needs.
@@ -56,7 +61,10 @@ impl Menus<'_> {
 
     fn console(&mut self, ui: &mut Ui) {
         let slot = self.view.slot;
-        self.item(ui, if self.view.paused { "Resume" } else { "Pause" }, Action::TogglePause);
+        self.item(ui, if self.view.play.paused { "Resume" } else { "Pause" }, Action::TogglePause);
+        self.item(ui, "Next frame", Action::NextFrame);
+        let slow = self.view.play.slow_motion;
+        self.item(ui, if slow { "Full speed" } else { "Slow motion" }, Action::ToggleSlowMotion);
         self.item(ui, "Reset", Action::Reset);
         ui.separator();
         self.item(ui, "Save state", Action::SaveState);
@@ -80,6 +88,25 @@ impl Menus<'_> {
             self.setting(ui, definition.label, definition.help, choices);
         }
         ui.separator();
+        self.timing(ui);
+    }
+
+    fn timing(&mut self, ui: &mut Ui) {
+        let modes = [Pacing::Jaguar, Pacing::Display, Pacing::Variable];
+        let help = format!(
+            "Matching the display never skips a frame. Variable refresh is for FreeSync and G-Sync.\n\nNow: {}.",
+            performance::describe(&self.view.pace)
+        );
+        self.setting(ui, "Pacing", &help, modes.map(|mode| (performance::name(mode), Setting::Pacing(mode))));
+        let switch = [("On", Setting::Vsync(true)), ("Off", Setting::Vsync(false))];
+        self.setting(ui, "Vsync", "With it off, the picture comes sooner but can tear.", switch);
+        let help = "Takes out a game's own delay after a press. More than the game has makes it jump.";
+        self.setting(
+            ui,
+            "Run-ahead",
+            help,
+            RUN_AHEAD.map(|(label, frames)| (label, Setting::RunAhead(frames))),
+        );
         let targets = SOUND_TARGETS_MS.map(|target| (format!("{target} ms"), Setting::SoundTargetMs(target)));
         self.setting(
             ui,
@@ -90,10 +117,17 @@ impl Menus<'_> {
         let speeds = FAST_FORWARD.map(|(label, multiple)| (label, Setting::FastForward(multiple)));
         let help = format!("The speed while {} is held.", hotkeys::name(&Action::FastForward(true)));
         self.setting(ui, "Fast-forward", &help, speeds);
+        let speeds = SLOW_MOTION_PERCENT.map(|percent| (format!("{percent}%"), Setting::SlowMotion(percent)));
+        let help = format!("The speed that {} switches to.", hotkeys::name(&Action::ToggleSlowMotion));
+        self.setting(ui, "Slow motion", &help, speeds);
+        let help =
+            format!("Hold {} to go back. More memory reaches further.", hotkeys::name(&Action::Rewind(true)));
+        self.setting(ui, "Rewind", &help, REWIND.map(|(label, size)| (label, Setting::RewindMib(size))));
     }
 
     fn help(&mut self, ui: &mut Ui) {
         self.item(ui, "Controls", Action::ToggleControls);
+        self.item(ui, "Performance", Action::TogglePerformance);
         ui.separator();
         note(ui, concat!("Onca ", env!("CARGO_PKG_VERSION"), "\nFree software, ", env!("CARGO_PKG_LICENSE")));
     }

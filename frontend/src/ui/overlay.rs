@@ -1,17 +1,17 @@
-//! What floats over the picture: toasts, and the signs for pause and fast-forward.
+//! What floats over the picture: toasts, and the signs for a pause and for other speeds.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Color32, Frame, Id, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
+use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
 
-use super::{View, theme};
+use super::{Play, View, theme};
 use crate::action::Action;
 use crate::input::hotkeys;
 use crate::notice::Notice;
 
 const MOST_TOASTS: usize = 4;
 /// The gap to the window's edge, in points.
-const INSET: f32 = 16.0;
+pub const INSET: f32 = 16.0;
 
 /// Messages that go away by themselves, each with the time at which it does.
 #[derive(Default)]
@@ -49,7 +49,14 @@ impl Toasts {
 }
 
 pub fn play_state(ui: &Ui, game_area: Rect, view: &View) {
-    if view.paused {
+    let Play { paused, stepping, fast_forward, slow_motion, rewinding } = view.play;
+    let signs = [
+        (rewinding, "Rewind"),
+        (paused, "Paused"),
+        (fast_forward, "Fast-forward"),
+        (slow_motion, "Slow motion"),
+    ];
+    if paused && !stepping {
         ui.painter().rect_filled(game_area, 0, Color32::from_black_alpha(110));
         sign("paused", Align2::CENTER_CENTER, vec2(0.0, 0.0)).order(Order::Background).show(ui, |ui| {
             plate(theme::RAISED).inner_margin(Margin::same(14)).show(ui, |ui| {
@@ -60,18 +67,19 @@ pub fn play_state(ui: &Ui, game_area: Rect, view: &View) {
                 });
             });
         });
-    } else if view.fast_forward {
-        sign("fast", Align2::RIGHT_TOP, vec2(-INSET, super::MENU_HEIGHT + INSET)).show(ui, |ui| {
-            plate(theme::RAISED).show(ui, |ui| ui.colored_label(theme::GOLD, "Fast-forward"));
+    } else if let Some((_, text)) = signs.into_iter().find(|&(on, _)| on) {
+        sign("speed", Align2::RIGHT_TOP, vec2(-INSET, super::MENU_HEIGHT + INSET)).show(ui, |ui| {
+            plate(theme::RAISED)
+                .show(ui, |ui| ui.add(Label::new(RichText::new(text).color(theme::GOLD)).extend()));
         });
     }
 }
 
-fn sign(id: &str, corner: Align2, offset: egui::Vec2) -> Area {
+pub fn sign(id: &str, corner: Align2, offset: egui::Vec2) -> Area {
     Area::new(Id::unique(id)).anchor(corner, offset).order(Order::Foreground).interactable(false)
 }
 
-fn plate(edge: Color32) -> Frame {
+pub fn plate(edge: Color32) -> Frame {
     let frame = Frame::new().fill(theme::BACKGROUND.gamma_multiply(0.94)).stroke(Stroke::new(1.0, edge));
     frame.corner_radius(8).inner_margin(Margin::symmetric(12, 8))
 }

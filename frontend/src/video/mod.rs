@@ -3,12 +3,16 @@
 mod picture;
 mod surface;
 
-use anyhow::{Context, Result, bail};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use egui::epaint::{ImageDelta, TextureAtlas};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
+use onca_emu::Frame;
 use sdl3::video::Window;
 use wgpu::CurrentSurfaceTexture as Acquired;
 
-use crate::emu::Frame;
 use picture::Picture;
 
 /// What the menus want drawn.
@@ -25,10 +29,13 @@ pub struct Video {
     pub is_software: bool,
     picture: Picture,
     menus: Renderer,
+    /// The image that the next drawing goes in.
+    target: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before it is drawn to.
     stale: bool,
+    lost: Arc<AtomicBool>,
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// Last, so that it outlives everything that wgpu made from its handles.
@@ -43,13 +50,15 @@ impl Video {
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        let lost = Arc::new(AtomicBool::new(false));
+        let flag = lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         let info = adapter.get_info();
         log::info!("drawing with {} through {:?}", info.name, info.backend);
 
         let config = wgpu::SurfaceConfiguration {
             // Not an sRGB format: the console's colours and egui's are already encoded for a display.
             format: egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&adapter).formats)?,
-            present_mode: wgpu::PresentMode::Fifo,
             desired_maximum_frame_latency: 1,
             ..surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw in a window")?
         };
@@ -61,35 +70,84 @@ impl Video {
             is_software,
             picture,
             menus,
+            target: None,
             surface,
             config,
             stale: true,
+            lost,
             device,
             queue,
             window: window.clone(),
         })
     }
 
-    /// The next image to draw in, or `None` if there is none for now. This is what waits for the display, so
-    /// choose the frame to show afterwards.
-    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let most = self.device.limits().max_texture_dimension_2d;
-        let (width, height) = self.window.size_in_pixels();
-        let size = (width.clamp(1, most), height.clamp(1, most));
-        if std::mem::take(&mut self.stale) || size != (self.config.width, self.config.height) {
-            (self.config.width, self.config.height) = size;
-            self.surface.configure(&self.device, &self.config);
-        }
-        let acquired = self.surface.get_current_texture();
-        self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);
-        match acquired {
-            Acquired::Success(target) | Acquired::Suboptimal(target) => Ok(Some(target)),
-            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Lost => Ok(None),
-            Acquired::Validation => bail!("the GPU can no longer draw in the window"),
+    /// Whether the GPU or the surface has gone for good, as when a driver is restarted. Make another `Video`.
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    /// Brings that about.
+    pub fn lose(&self) {
+        self.device.destroy();
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    }
+
+    /// egui sends only the changes to its letters' texture, so a second `Video` must be given the rest.
+    pub fn restore_font(&mut self, context: &egui::Context) {
+        if context.cumulative_pass_nr() > 0 {
+            let whole =
+                ImageDelta::full(context.fonts(|fonts| fonts.image()), TextureAtlas::texture_options());
+            self.menus.update_texture(&self.device, &self.queue, Default::default(), &whole);
         }
     }
 
-    pub fn present(&mut self, target: wgpu::SurfaceTexture, frame: Option<&Frame>, mut scene: Scene) {
+    /// Returns whether there is an image to draw in. Normally the last swap has left one.
+    pub fn prepare(&mut self, vsync: bool) -> Result<bool> {
+        let most = self.device.limits().max_texture_dimension_2d;
+        let (width, height) = self.window.size_in_pixels();
+        let present_mode = if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+        let (wanted, config) =
+            ((width.clamp(1, most), height.clamp(1, most), present_mode), &mut self.config);
+        if std::mem::take(&mut self.stale) || wanted != (config.width, config.height, config.present_mode) {
+            (config.width, config.height, config.present_mode) = wanted;
+            self.target = None;
+            self.surface.configure(&self.device, config);
+        }
+        if self.target.is_none() {
+            self.acquire()?;
+        }
+        Ok(self.target.is_some())
+    }
+
+    /// A software GPU's drawing would otherwise be taken for a wait for the display.
+    pub fn finish_in_software(&self) {
+        if self.is_software {
+            self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        }
+    }
+
+    /// Presents, and takes the next image at once: some drivers wait for the display in the first step, and
+    /// some in the second.
+    pub fn swap(&mut self) -> Result<()> {
+        self.target.take().into_iter().for_each(|target| self.queue.present(target));
+        self.acquire()
+    }
+
+    fn acquire(&mut self) -> Result<()> {
+        let acquired = self.surface.get_current_texture();
+        self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated);
+        match acquired {
+            Acquired::Success(target) | Acquired::Suboptimal(target) => self.target = Some(target),
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}
+            Acquired::Lost => self.lost.store(true, Ordering::Relaxed),
+            Acquired::Validation => ensure!(self.is_lost(), "the GPU can no longer draw in the window"),
+        }
+        Ok(())
+    }
+
+    /// Draws in the image that was prepared.
+    pub fn draw(&mut self, frame: Option<&Frame>, mut scene: Scene) {
+        let Some(target) = &self.target else { return };
         let (device, queue) = (&self.device, &self.queue);
         self.picture.update(device, queue, frame);
         for (id, deltas) in scene.textures.set.drain() {
@@ -118,7 +176,6 @@ impl Video {
         drop(pass);
 
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        queue.present(target);
         scene.textures.free.drain().for_each(|id| self.menus.free_texture(&id));
     }
 }

@@ -1,8 +1,7 @@
 //! The console's picture as a texture, and where in the window it goes.
 
 use egui::{Rect, vec2};
-
-use crate::emu::Frame;
+use onca_emu::Frame;
 
 pub struct Picture {
     pipeline: wgpu::RenderPipeline,

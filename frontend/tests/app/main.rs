@@ -1,7 +1,6 @@
 //! The desktop app's tests. They are one program because each links SDL and wgpu, which takes a while.
 
 mod common;
-mod emulation_thread;
 mod headless;
 mod input;
 mod saves;

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use onca::emu::{Driver, Emulator, Runner};
 use onca::game::Game;
 use onca::host::Host;
 use onca::notice::{Notice, Notices};
 use onca::settings::Settings;
 use onca::store::Folder;
 use onca_core::io::content::recognise;
+use onca_emu::{Driver, Emulator, Runner};
 use tempfile::TempDir;
 
 use crate::common::{SAVED_WORD, saving_cartridge, wait_until};
@@ -33,7 +33,7 @@ impl Bench {
         let (data, (sender, notices)) = (tempfile::tempdir().unwrap(), Notices::channel());
         let folder = Folder::new(Some(data.path())).unwrap();
         let settings = Settings::read(&folder, &[], &sender);
-        let mut emulator = Emulator::start(Driver::Threaded, None);
+        let mut emulator = Emulator::start(Driver::Threaded);
         emulator.send(|runner| runner.set_paused(true));
         Self { host: Host::new(emulator, folder, settings, sender).unwrap(), notices, data }
     }
@@ -51,7 +51,7 @@ impl Bench {
     }
 
     fn run_frames(&mut self) {
-        (0..3).for_each(|_| self.host.emulator.call(Runner::run_frame).unwrap());
+        self.host.emulator.advance(3).unwrap();
     }
 
     fn eeprom(&mut self) -> Vec<u8> {
@@ -94,13 +94,13 @@ fn a_save_is_written_during_play_and_a_failed_write_is_tried_again() {
     fs::write(&obstacle, "a file where the folder should be").unwrap();
     let later = Instant::now() + Duration::from_secs(5);
     wait_until("the failure is reported", || {
-        bench.host.autosave(later);
+        bench.host.tend(later);
         bench.notices.try_iter().any(|notice| notice.is_error && notice.text.contains("was not saved"))
     });
     fs::remove_file(obstacle).unwrap();
     let path = bench.save_path(0);
     wait_until("the save is written", || {
-        bench.host.autosave(later + Duration::from_secs(5));
+        bench.host.tend(later + Duration::from_secs(5));
         fs::read(&path).is_ok_and(|save| save.starts_with(&SAVED_WORD))
     });
 }

@@ -1,17 +1,14 @@
 //! The two queues that carry commands to the runner, and the loop that serves them between frames.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
-use std::time::Duration;
 
-use super::Runner;
-
-/// The longest sleeps. Every command wakes the thread, so these are only backstops.
-const RUNNING_RECHECK: Duration = Duration::from_millis(100);
-const IDLE_RECHECK: Duration = Duration::from_millis(250);
+use crate::{Runner, clock};
 
 type Command = Box<dyn FnOnce(&mut Runner) + Send>;
 
+#[derive(Clone, Copy)]
 pub enum Lane {
     /// Served only between frames.
     Frame,
@@ -22,17 +19,21 @@ pub enum Lane {
 pub struct Lanes {
     frame: Sender<Command>,
     debug: Sender<Command>,
+    closed: Arc<AtomicBool>,
 }
 
 pub struct Server {
     runner: Runner,
     frame: Receiver<Command>,
     debug: Receiver<Command>,
+    closed: Arc<AtomicBool>,
 }
 
 pub fn open(runner: Runner) -> (Lanes, Box<Server>) {
     let ((to_frame, frame), (to_debug, debug)) = (mpsc::channel(), mpsc::channel());
-    (Lanes { frame: to_frame, debug: to_debug }, Box::new(Server { runner, frame, debug }))
+    let closed = Arc::new(AtomicBool::new(false));
+    let lanes = Lanes { frame: to_frame, debug: to_debug, closed: closed.clone() };
+    (lanes, Box::new(Server { runner, frame, debug, closed }))
 }
 
 impl Lanes {
@@ -44,34 +45,48 @@ impl Lanes {
         // If the thread has died, the command's reply channel closes with it, which tells whoever waits.
         lane.send(Box::new(command)).ok();
     }
+
+    /// No further command or frame starts, and the thread ends.
+    pub fn close(&self) {
+        self.closed.store(true, Ordering::Release);
+    }
 }
 
 impl Server {
     /// The thread's body. It parks and never blocks on a channel, whose lock a sender could be holding.
     pub fn run(mut self) {
-        loop {
-            let wait = self.step();
-            if self.runner.is_stopped() {
-                return;
-            }
-            thread::park_timeout(wait);
+        while !self.is_closed() {
+            let due = self.step();
+            let asleep = clock::now();
+            clock::park_until(due);
+            self.runner.tend_priority(clock::now() - asleep);
         }
     }
 
-    /// Serves the lanes, runs a frame if one is due, and returns how long there is to sleep.
-    pub fn step(&mut self) -> Duration {
+    /// Serves the lanes, runs a frame if one is due, and returns when there will be more to do.
+    pub fn step(&mut self) -> f64 {
         self.serve();
-        self.runner.run_if_due().map_or(IDLE_RECHECK, |wait| wait.min(RUNNING_RECHECK))
+        if self.is_closed() { f64::NEG_INFINITY } else { self.runner.run_if_due() }
     }
 
     pub fn serve(&mut self) {
+        let mut served = false;
         while let Some(command) = self.next() {
             command(&mut self.runner);
+            served = true;
+        }
+        if served {
+            self.runner.announce();
         }
     }
 
     fn next(&self) -> Option<Command> {
-        let between_frames = !self.runner.is_halted();
-        between_frames.then(|| self.frame.try_recv().ok()).flatten().or_else(|| self.debug.try_recv().ok())
+        let between_frames = self.runner.halt().is_none();
+        let command = between_frames.then(|| self.frame.try_recv().ok()).flatten();
+        command.or_else(|| self.debug.try_recv().ok()).filter(|_| !self.is_closed())
+    }
+
+    fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Acquire)
     }
 }

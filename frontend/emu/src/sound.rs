@@ -60,9 +60,12 @@ pub fn channel(device_rate: u32) -> anyhow::Result<(SoundWriter, SoundReader)> {
 
 impl SoundWriter {
     /// Queues sound that was made at `rate` pairs a second. What does not fit is dropped.
-    pub fn push(&mut self, pairs: &[[i16; 2]], rate: f64) {
-        for chunk in pairs.chunks(CHUNK) {
-            let count = self.resample(chunk, rate).expect("the buffers and the ratio's range fit any region");
+    pub fn push(&mut self, pairs: impl IntoIterator<Item = [i16; 2]>, rate: f64) {
+        let mut samples = pairs.into_iter().flatten().map(|sample| f32::from(sample) / 32768.0).peekable();
+        while samples.peek().is_some() {
+            self.source.clear();
+            self.source.extend(samples.by_ref().take(2 * CHUNK));
+            let count = self.resample(rate).expect("the buffers and the ratio's range fit any region");
             self.written += self.ring.push_partial_slice(&self.resampled[..count]).0.len() as u64;
         }
     }
@@ -81,13 +84,12 @@ impl SoundWriter {
         self.flushed.store(self.written, Ordering::Release);
     }
 
-    fn resample(&mut self, chunk: &[[i16; 2]], rate: f64) -> anyhow::Result<usize> {
-        self.source.clear();
-        self.source.extend(chunk.as_flattened().iter().map(|&sample| f32::from(sample) / 32768.0));
+    fn resample(&mut self, rate: f64) -> anyhow::Result<usize> {
+        let pairs = self.source.len() / 2;
         self.resampler.set_resample_ratio(self.device_rate / rate, false)?;
-        self.resampler.set_chunk_size(chunk.len())?;
+        self.resampler.set_chunk_size(pairs)?;
         let room = self.resampled.len();
-        let source = InterleavedSlice::new(&self.source, 2, chunk.len())?;
+        let source = InterleavedSlice::new(&self.source, 2, pairs)?;
         let mut resampled = InterleavedSlice::new_mut(self.resampled.as_flattened_mut(), 2, room)?;
         Ok(self.resampler.process_into_buffer(&source, &mut resampled, None)?.1)
     }
@@ -129,7 +131,7 @@ mod tests {
             let (mut rest, mut random) = (&tone[..], fastrand::Rng::with_seed(1));
             while !rest.is_empty() {
                 let length = [0, 1, 800, 960, random.usize(..3000)][random.usize(..5)];
-                writer.push(rest.split_off(..length.min(rest.len())).unwrap(), rate);
+                writer.push(rest.split_off(..length.min(rest.len())).unwrap().iter().copied(), rate);
             }
             let level = writer.level().unwrap();
             assert!((level - 1.0).abs() < 0.000_2, "a second of sound became {level}");
@@ -145,9 +147,9 @@ mod tests {
     #[test]
     fn a_flush_drops_what_came_before_it_and_keeps_what_came_after() {
         let (mut writer, mut reader) = channel(48_000).unwrap();
-        writer.push(&[[16384; 2]; 800], 48_000.0);
+        writer.push([[16384; 2]; 800], 48_000.0);
         writer.flush();
-        writer.push(&[[-16384; 2]; 1600], 48_000.0);
+        writer.push([[-16384; 2]; 1600], 48_000.0);
         let heard: Vec<_> = reader.pairs().take(2400).map(|pair| (pair[0] * 2.0).round()).collect();
         assert!(heard[10..1590].iter().all(|&sample| sample == -1.0));
         assert!(heard[1610..].iter().all(|&sample| sample == 0.0));
@@ -158,9 +160,9 @@ mod tests {
         let (mut writer, mut reader) = channel(48_000).unwrap();
         let mut is_heard = |count| reader.pairs().take(count).last() != Some([0.0; 2]);
         for _ in 0..2 {
-            writer.push(&[[16384; 2]; 800], 48_000.0);
+            writer.push([[16384; 2]; 800], 48_000.0);
             assert!(!is_heard(512));
-            writer.push(&[[16384; 2]; 800], 48_000.0);
+            writer.push([[16384; 2]; 800], 48_000.0);
             assert_eq!([512; 4].map(&mut is_heard), [true, true, true, false]);
         }
     }
@@ -168,7 +170,7 @@ mod tests {
     #[test]
     fn a_reader_that_has_stopped_or_gone_gives_no_level() {
         let (mut writer, mut reader) = channel(48_000).unwrap();
-        writer.push(&[[1; 2]; 800], 48_000.0);
+        writer.push([[1; 2]; 800], 48_000.0);
         writer.flush();
         assert_eq!(writer.level(), None);
         reader.pairs().next();

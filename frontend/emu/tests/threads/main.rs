@@ -1,0 +1,8 @@
+//! The emulation thread from outside, through both drivers. `cargo xtask tsan` runs these too.
+
+mod calls;
+mod common;
+mod frames;
+#[cfg(target_os = "linux")]
+mod priority;
+mod time_travel;
