@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use lz4_flex::block::{CompressTable, compress_into_with_table, decompress_into, get_maximum_output_size};
 use onca_core::Jaguar;
 
-use crate::input::Controls;
+use crate::input::Players;
 
 const BLOCK: usize = 256;
 /// A block's number, then its bytes.
@@ -29,11 +29,11 @@ pub struct History {
 struct Store {
     /// The start of the last frame, and its controls.
     newest: Vec<u8>,
-    controls: Option<Controls>,
+    controls: Option<Players>,
     /// The start of the coming frame.
     next: Vec<u8>,
     /// For each earlier frame: how many of `deltas`' bytes lead to its start, and its controls.
-    frames: VecDeque<(usize, Controls)>,
+    frames: VecDeque<(usize, Players)>,
     deltas: VecDeque<u8>,
     plain: Vec<u8>,
     packed: Vec<u8>,
@@ -70,7 +70,7 @@ impl History {
     }
 
     /// The frame that was marked has run, with these controls.
-    pub fn record(&mut self, controls: Controls) {
+    pub fn record(&mut self, controls: Players) {
         self.marked = false;
         if let Some(store) = &mut self.store {
             store.push(controls);
@@ -78,7 +78,7 @@ impl History {
     }
 
     /// Puts the console at the start of the frame before the last, and returns that frame's controls.
-    pub fn step_back(&mut self, jaguar: &mut Jaguar) -> Option<Controls> {
+    pub fn step_back(&mut self, jaguar: &mut Jaguar) -> Option<Players> {
         self.marked = false;
         let store = self.store.as_mut()?;
         let controls = store.pop()?;
@@ -97,14 +97,14 @@ impl Store {
         let sizes =
             [blocks * BLOCK, blocks * BLOCK, blocks * RECORD, get_maximum_output_size(blocks * RECORD)];
         let frames = VecDeque::with_capacity(budget.div_ceil(BUDGET_PER_FRAME));
-        let spent = sizes.iter().sum::<usize>() + frames.capacity() * size_of::<(usize, Controls)>();
+        let spent = sizes.iter().sum::<usize>() + frames.capacity() * size_of::<(usize, Players)>();
         let [newest, next, plain, packed] = sizes.map(|size| vec![0; size]);
         let deltas = VecDeque::with_capacity(budget.saturating_sub(spent));
         let table = Box::new(CompressTable::large());
         Self { newest, controls: None, next, frames, deltas, plain, packed, table }
     }
 
-    fn push(&mut self, controls: Controls) {
+    fn push(&mut self, controls: Players) {
         if let Some(earlier) = self.controls.replace(controls) {
             let size = self.pack();
             while (self.frames.len() == self.frames.capacity() || self.room() < size)
@@ -120,7 +120,7 @@ impl Store {
         std::mem::swap(&mut self.newest, &mut self.next);
     }
 
-    fn pop(&mut self) -> Option<Controls> {
+    fn pop(&mut self) -> Option<Players> {
         let (size, controls) = self.frames.pop_back()?;
         let delta = self.deltas.drain(self.deltas.len() - size..);
         self.packed.iter_mut().zip(delta).for_each(|(to, from)| *to = from);
@@ -182,7 +182,7 @@ mod tests {
             let length = [0, 1, 300, SIZE][random.usize(..4)];
             let start = random.usize(..=SIZE - length);
             random.fill(&mut state[start..start + length]);
-            let mut controls = Controls::default();
+            let mut controls = Players::default();
             controls[0].motion[0] = number;
             store.next[..SIZE].copy_from_slice(&state);
             store.push(controls);
@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn a_budget_too_small_for_one_frame_keeps_none() {
         let mut store = Store::new(SIZE, SIZE);
-        (0..3).for_each(|_| store.push(Controls::default()));
+        (0..3).for_each(|_| store.push(Players::default()));
         assert_eq!(store.pop(), None);
     }
 }

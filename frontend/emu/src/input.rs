@@ -3,28 +3,25 @@
 //! A snapshot also holds a running count of each button's presses, and a running total of motion. So a tap or a
 //! move that falls between two frames is still seen, once, however many snapshots were skipped.
 
-use onca_core::Buttons;
+use onca_core::controls::MAX_PLAYERS;
+use onca_core::{Buttons, Controls};
 use triple_buffer::{Input, Output, triple_buffer};
 
-pub const PORTS: usize = 2;
-
 /// What one frame reads.
-pub type Controls = [Port; PORTS];
+pub type Players = [Controls; MAX_PLAYERS];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Port {
-    pub buttons: Buttons,
-    /// How far a mouse or a rotary control has moved since the frame before: across, then down.
-    pub motion: [i32; 2],
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Snapshot {
     sequence: u64,
-    held: [Buttons; PORTS],
-    /// For each port, a wrapping count for each bit of [`Buttons`].
-    presses: [[u8; 32]; PORTS],
-    travel: [[i32; 2]; PORTS],
+    players: [Player; MAX_PLAYERS],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Player {
+    /// Its motion is the wrapping total.
+    controls: Controls,
+    /// A wrapping count for each bit of [`Buttons`].
+    presses: [u8; 32],
 }
 
 pub struct PadWriter {
@@ -36,30 +33,25 @@ pub struct PadReader {
     last: Snapshot,
     output: Output<Snapshot>,
     /// For each button, the polls that are left of a timed press.
-    timed: [[u32; 32]; PORTS],
+    timed: [[u32; 32]; MAX_PLAYERS],
 }
 
 pub fn channel() -> (PadWriter, PadReader) {
     let snapshot = Snapshot::default();
     let (input, output) = triple_buffer(&snapshot);
-    (PadWriter { snapshot, input }, PadReader { last: snapshot, output, timed: [[0; 32]; PORTS] })
+    (PadWriter { snapshot, input }, PadReader { last: snapshot, output, timed: Default::default() })
 }
 
 impl PadWriter {
-    /// Notes what is held now. Call it after every input event, so that no press is missed.
-    pub fn set(&mut self, held: [Buttons; PORTS]) {
-        for (port, counts) in self.snapshot.presses.iter_mut().enumerate() {
-            for button in held[port] - self.snapshot.held[port] {
-                counts[index(button)] = counts[index(button)].wrapping_add(1);
-            }
+    /// Notes what a player is doing now; the motion is what there has been since the last call. Call it after
+    /// every input event, so that no press is missed.
+    pub fn set(&mut self, player: usize, now: Controls) {
+        let Player { controls, presses } = &mut self.snapshot.players[player];
+        for button in now.buttons - controls.buttons {
+            presses[index(button)] = presses[index(button)].wrapping_add(1);
         }
-        self.snapshot.held = held;
-    }
-
-    pub fn add_motion(&mut self, port: usize, motion: [i32; 2]) {
-        for (total, step) in self.snapshot.travel[port].iter_mut().zip(motion) {
-            *total = total.wrapping_add(step);
-        }
+        let motion = [0, 1].map(|axis| controls.motion[axis].wrapping_add(now.motion[axis]));
+        *controls = Controls { motion, ..now };
     }
 
     /// Hands over what has been noted, and returns the snapshot's number.
@@ -71,28 +63,25 @@ impl PadWriter {
 }
 
 impl PadReader {
-    /// The buttons that are held or have been pressed since the last poll, and the motion since then.
-    pub fn poll(&mut self) -> Controls {
-        let old = self.last;
+    /// The controls as they are, with the taps and the motion since the last poll.
+    pub fn poll(&mut self) -> Players {
+        let before = self.last.players;
         self.catch_up();
-        let new = self.last;
-        std::array::from_fn(|port| {
-            let mut buttons = new.held[port];
-            for button in Buttons::all() {
-                let (at, timed) = (index(button), &mut self.timed[port]);
-                if new.presses[port][at] != old.presses[port][at] || timed[at] > 0 {
-                    buttons |= button;
-                }
-                timed[at] = timed[at].saturating_sub(1);
-            }
-            let motion = [0, 1].map(|axis| new.travel[port][axis].wrapping_sub(old.travel[port][axis]));
-            Port { buttons, motion }
+        std::array::from_fn(|player| {
+            let (old, new, timed) = (&before[player], &self.last.players[player], &mut self.timed[player]);
+            let pressed = |&button: &Buttons| {
+                new.presses[index(button)] != old.presses[index(button)] || timed[index(button)] > 0
+            };
+            let buttons = new.controls.buttons | Buttons::all().iter().filter(pressed).collect();
+            *timed = timed.map(|polls| polls.saturating_sub(1));
+            let motion = [0, 1].map(|axis| new.controls.motion[axis].wrapping_sub(old.controls.motion[axis]));
+            Controls { buttons, motion, ..new.controls }
         })
     }
 
     /// Holds buttons for this many polls.
-    pub fn press(&mut self, port: usize, buttons: Buttons, polls: u32) {
-        buttons.iter().for_each(|button| self.timed[port][index(button)] = polls);
+    pub fn press(&mut self, player: usize, buttons: Buttons, polls: u32) {
+        buttons.iter().for_each(|button| self.timed[player][index(button)] = polls);
     }
 
     /// Passes over the taps and the motion so far.
@@ -103,7 +92,7 @@ impl PadReader {
     /// The same, and ends the timed presses: none of it was meant for the next game.
     pub fn forget(&mut self) {
         self.catch_up();
-        self.timed = [[0; 32]; PORTS];
+        self.timed = Default::default();
     }
 
     /// The number of the snapshot that was polled last.
@@ -122,15 +111,16 @@ mod tests {
 
     const NONE: Buttons = Buttons::empty();
 
-    fn buttons(reader: &mut PadReader) -> [Buttons; PORTS] {
-        reader.poll().map(|port| port.buttons)
+    fn buttons(reader: &mut PadReader) -> [Buttons; 2] {
+        let [first, second, ..] = reader.poll();
+        [first.buttons, second.buttons]
     }
 
     #[test]
     fn motion_adds_up_and_arrives_once() {
         let (mut writer, mut reader) = channel();
         for step in [5, 3] {
-            writer.add_motion(1, [step, -step]);
+            writer.set(1, Controls { motion: [step, -step], ..Controls::default() });
             writer.publish();
         }
         assert_eq!([reader.poll()[1].motion, reader.poll()[1].motion], [[8, -8], [0, 0]]);
@@ -146,10 +136,11 @@ mod tests {
     #[test]
     fn a_held_button_is_seen_by_every_frame_until_its_release() {
         let (mut writer, mut reader) = channel();
-        writer.set([Buttons::A, Buttons::HASH]);
+        writer.set(0, Buttons::A.into());
+        writer.set(1, Buttons::HASH.into());
         writer.publish();
         assert_eq!([buttons(&mut reader), buttons(&mut reader)], [[Buttons::A, Buttons::HASH]; 2]);
-        writer.set([NONE, Buttons::HASH]);
+        writer.set(0, NONE.into());
         let sequence = writer.publish();
         assert_eq!((buttons(&mut reader), reader.sequence()), ([NONE, Buttons::HASH], sequence));
     }
@@ -158,7 +149,7 @@ mod tests {
     fn a_tap_between_two_frames_is_seen_exactly_once() {
         let (mut writer, mut reader) = channel();
         for held in [Buttons::B, NONE, Buttons::UP, NONE] {
-            writer.set([NONE, held]);
+            writer.set(1, held.into());
             writer.publish();
         }
         assert_eq!(buttons(&mut reader), [NONE, Buttons::B | Buttons::UP]);

@@ -19,6 +19,5 @@ pub mod sound;
 
 pub use alarm::Alarm;
 pub use emulator::{Driver, Emulator, Halted, Patience, Wedged};
-pub use input::PORTS;
 pub use news::{Event, Frame, Snapshot, Stop, Timing};
 pub use runner::Runner;

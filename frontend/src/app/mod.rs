@@ -226,7 +226,9 @@ impl App {
             self.actions.0.send(action).ok();
         }
         let held = self.input.held();
-        self.host.emulator.pads.set(held);
+        for (player, buttons) in held.into_iter().enumerate() {
+            self.host.emulator.pads.set(player, buttons.into());
+        }
         if event.is_window() || (self.show_controls && held != before) {
             self.ui.redraw_in(Duration::ZERO);
         }

@@ -4,7 +4,7 @@
 //! three face buttons into one row, which leaves the left thumb free to steer.
 
 use onca_core::Buttons;
-use onca_emu::PORTS;
+use onca_core::controls::PORTS;
 use sdl3::GamepadSubsystem;
 use sdl3::event::Event;
 use sdl3::gamepad::{Axis, Button, Gamepad};

@@ -5,7 +5,7 @@ pub mod hotkeys;
 pub mod keyboard;
 
 use onca_core::Buttons;
-use onca_emu::PORTS;
+use onca_core::controls::PORTS;
 use sdl3::GamepadSubsystem;
 use sdl3::event::Event;
 use sdl3::gamepad::Button;

@@ -11,7 +11,8 @@ mod theme;
 use std::time::{Duration, Instant};
 
 use onca_core::Buttons;
-use onca_emu::{PORTS, Snapshot, clock};
+use onca_core::controls::PORTS;
+use onca_emu::{Snapshot, clock};
 use sdl3::event::Event;
 use sdl3::video::Window;
 

@@ -9,7 +9,7 @@ use triple_buffer::Output;
 use crate::ahead::RunAhead;
 use crate::clock::{self, MS};
 use crate::history::History;
-use crate::input::{Controls, PadReader};
+use crate::input::{Players, PadReader};
 use crate::pacing::{Aids, Beat, DEFAULT_TARGET_MS, Pacer, Speed};
 use crate::priority::{Broker, RealTime};
 use crate::sound::SoundWriter;
@@ -39,7 +39,7 @@ pub struct Runner {
 
 #[derive(Default)]
 struct Current {
-    controls: Controls,
+    controls: Players,
     polled: f64,
     backwards: bool,
     length: f64,
@@ -105,8 +105,8 @@ impl Runner {
     }
 
     /// Holds buttons for this many emulated frames, at any speed.
-    pub fn press(&mut self, port: usize, buttons: Buttons, frames: u32) {
-        self.pads.press(port, buttons, frames);
+    pub fn press(&mut self, player: usize, buttons: Buttons, frames: u32) {
+        self.pads.press(player, buttons, frames);
     }
 
     pub fn set_paused(&mut self, paused: bool) {

@@ -107,8 +107,8 @@ impl Runner {
         let live = self.pads.poll();
         self.current.controls = replayed.unwrap_or(live);
         (self.current.polled, self.current.backwards) = (clock::now(), replayed.is_some());
-        for (port, controls) in self.current.controls.into_iter().enumerate() {
-            jaguar.set_pad(port, controls.buttons);
+        for (player, controls) in self.current.controls.iter().enumerate() {
+            jaguar.set_controls(player, controls);
         }
     }
 

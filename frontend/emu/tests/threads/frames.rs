@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use onca_core::Buttons;
+use onca_core::{Buttons, Controls};
 use onca_emu::pacing::{Beat, Match, Speed};
 use onca_emu::{Alarm, Driver, Emulator, Runner, clock, input, sound};
 
@@ -23,8 +23,8 @@ fn both_drivers_draw_the_same_frames_for_the_same_taps() {
         let mut emulator = paused(driver, demo());
         let frame = |index: u64| {
             // Down and up again before the frame starts.
-            emulator.pads.set([if index % 40 == 39 { tap } else { Buttons::empty() }, Buttons::empty()]);
-            emulator.pads.set(Default::default());
+            emulator.pads.set(0, if index % 40 == 39 { tap } else { Buttons::empty() }.into());
+            emulator.pads.set(0, Controls::default());
             let sequence = emulator.pads.publish();
             let picture = next_picture(&mut emulator);
             assert_eq!(
@@ -95,7 +95,7 @@ fn no_frame_tears_with_every_thread_busy() {
         for turn in 0..400 {
             let speed = if turn % 100 < 20 { Speed::Normal } else { Speed::Unthrottled };
             emulator.send(move |runner| runner.set_speed(speed));
-            emulator.pads.set([random.choice([Buttons::UP, Buttons::LEFT, Buttons::DOWN]).unwrap(); 2]);
+            emulator.pads.set(0, random.choice([Buttons::UP, Buttons::LEFT, Buttons::DOWN]).unwrap().into());
             emulator.pads.publish();
             emulator.beat(beat());
             let last = serial(&mut emulator);
@@ -132,7 +132,7 @@ fn motion_is_neither_lost_nor_doubled_however_the_threads_fall() {
     let (mut writer, mut reader) = input::channel();
     let mouse = thread::spawn(move || {
         for step in 1..=20_000 {
-            writer.add_motion(0, [step, -1]);
+            writer.set(0, Controls { motion: [step, -1], ..Controls::default() });
             writer.publish();
         }
     });

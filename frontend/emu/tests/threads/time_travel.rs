@@ -8,7 +8,7 @@ use crate::common::{DRIVERS, demo, echo, next_picture, paused, picture, plan_hal
 const BUDGET: usize = 32 << 20;
 
 fn hold(emulator: &mut Emulator, buttons: Buttons) {
-    emulator.pads.set([buttons, Buttons::empty()]);
+    emulator.pads.set(0, buttons.into());
     emulator.pads.publish();
 }
 
