@@ -1,7 +1,7 @@
 //! The host's vector instructions. Vector code is written once, on `fearless_simd`, and compiled for each
 //! instruction set of the target. It is all in integers, so every set gives the same bits.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, prelude::*, u8x32, u16x16, u64x4};
 
 /// Runs `$body` with `$simd` standing for the host's best instruction set. Only what is inlined into the body
 /// is compiled for that set.
@@ -19,6 +19,21 @@ pub fn level() -> Level {
         return level;
     }
     Level::new()
+}
+
+/// The words that these bytes of the Jaguar's memory hold. Done again, it gives the bytes back.
+#[inline(always)]
+pub fn big_endian<S: Simd>(bytes: u8x32<S>) -> u16x16<S> {
+    let words = u16x16::from_bytes(bytes);
+    if cfg!(target_endian = "little") { words.swap_bytes() } else { words }
+}
+
+/// The words of the first four phrases, which are `pitch` apart. A Z-buffer leaves pixels so.
+#[inline(always)]
+pub fn spaced_words<S: Simd>(simd: S, phrases: &[[u8; 8]], pitch: usize) -> u16x16<S> {
+    let phrases = &phrases[..=3 * pitch];
+    let four = [phrases[0], phrases[pitch], phrases[2 * pitch], phrases[3 * pitch]];
+    big_endian(u64x4::load_array(simd, four.map(u64::from_ne_bytes)).to_bytes())
 }
 
 #[cfg(test)]

@@ -36,4 +36,12 @@ pub trait DmaBus {
     /// Any address. `lanes` has bit 7 for the phrase's first byte; devices outside those bytes are not read.
     fn read_phrase(&mut self, now: Tick, address: u32, lanes: u8) -> u64;
     fn write_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8);
+
+    /// Writes words one after another, within the colour table or one line buffer.
+    fn write_video_memory(&mut self, address: u32, words: &[[u8; 2]]) {
+        for (address, &word) in (address..).step_by(2).zip(words) {
+            let value = u64::from(u16::from_be_bytes(word)) << (48 - 8 * (address % 8));
+            self.write_phrase(0, address & !7, value, 0xC0 >> (address % 8));
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The address map: which chip answers where. Nothing here takes time, or runs another chip.
 
 use crate::BootRom;
+use crate::bus::map::{TOM_WIDE, VIDEO_MEMORY};
 use crate::bus::{DmaBus, MemoryTiming, Ram, map};
 use crate::cart::Rom;
 use crate::clock::{NEVER, Region, Tick, Timer};
@@ -16,10 +17,6 @@ const PIT0: u32 = 0xF0_0050;
 const PIT1: u32 = 0xF0_0052;
 const INT1: u32 = 0xF0_00E0;
 pub const INT2: u32 = 0xF0_00E2;
-/// From here up to the GPU, Tom holds the colour table and the line buffers, which schedule nothing.
-const VIDEO_MEMORY: u32 = 0xF0_0400;
-/// Tom's internal space appears again here, 32 bits wide for writing.
-const TOM_WIDE: u32 = 0x8000;
 /// What is read where nothing answers, a guess.
 const FLOATING: u16 = 0xFFFF;
 
@@ -77,7 +74,7 @@ impl Place {
             map::CART..map::CART_END => Self::Cart,
             map::BOOT_ROM..map::TOM => Self::BootRom,
             map::TOM..map::JERRY => match address & !TOM_WIDE {
-                address @ ..0xF0_2000 => Self::Tom(address),
+                address @ ..map::VIDEO_MEMORY_END => Self::Tom(address),
                 address => risc(Unit::Gpu, address).unwrap_or(Self::Nothing),
             },
             map::JERRY..map::JERRY_END => risc(Unit::Dsp, address).unwrap_or(Self::Jerry),
@@ -227,10 +224,8 @@ impl Board {
     fn write_device_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8) {
         let words = words(address, lanes).map(|(address, shift)| (address, (value >> shift) as u16));
         match Place::of(address) {
-            Place::Tom(VIDEO_MEMORY..) => {
-                words.for_each(|(address, word)| {
-                    self.video.write_memory((address & !TOM_WIDE) - map::TOM, word)
-                });
+            Place::Tom(phrase @ VIDEO_MEMORY..) => {
+                self.video.write_memory_phrase(phrase - map::TOM, value, lanes)
             }
             Place::RiscRam(unit, offset) if lanes == u8::MAX => {
                 self.risc(unit).write_ram(offset, (value >> 32) as u32);
@@ -345,6 +340,11 @@ impl DmaBus for Board {
             ..map::RAM_END => write_ram_phrase(&mut self.ram, address, value, lanes),
             _ => self.write_device_phrase(now, address, value, lanes),
         }
+    }
+
+    #[inline]
+    fn write_video_memory(&mut self, address: u32, words: &[[u8; 2]]) {
+        self.video.write_memory((address & !TOM_WIDE) - map::TOM, words);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! In pixel mode all of it works on the low end of the 64-bit registers.
 
-use super::lanes::{self, each, select};
+use super::lanes::{self, Operands, Ramp, Z_ADDER, select};
 use super::memory::{Memory, SHORTEST_CYCLE};
 use super::mode::*;
 
@@ -86,6 +86,19 @@ fn funnel(earlier: u64, later: u64, shift: u32) -> u64 {
     ((u128::from(earlier) << 64 | u128::from(later)) >> (shift & 63)) as u64
 }
 
+/// Ones over the bytes that the three comparators forbid: in pixel mode, all or none.
+#[inline(always)]
+fn inhibited(mode: Mode, place: &Place, operands: Operands<u64>) -> u64 {
+    let (phrase, holes) = (mode.has(PHRASE), !operands.source);
+    let mut inhibited = operands.forbidden(mode);
+    if mode.has(BCOMPEN) {
+        // In pixel mode the counter picks the bit, so a row's last pixel has bit 0.
+        inhibited |=
+            if phrase { lanes::bytes_of_bits(holes as u8) } else { holes >> (place.pixels_left & 7) };
+    }
+    if phrase { inhibited } else { (inhibited & 1).wrapping_neg() }
+}
+
 impl Data {
     /// Sets the source shifter for a row that starts at these X coordinates.
     #[inline(always)]
@@ -137,13 +150,7 @@ impl Data {
         self.push_source(memory.read_source(at.pixel, mode.source_size()));
         let unshaded = self.aligned_source(mode);
         if mode.has(SRCSHADE) {
-            // The adder has B_IINC only while the step waits to write. Once it has moved on, the adder is
-            // set for ADDDSEL. GOURZ is one way to make it wait (Tom bug 9).
-            self.push_source(if mode.writes_late() || mode.reads_after_source() {
-                lanes::add_pixels(mode, unshaded, each((self.intensity_step >> 16) as u16), 0)
-            } else {
-                lanes::add_pixels(mode, self.target, unshaded, 0)
-            });
+            self.push_source(lanes::shade(mode, unshaded, self.target, self.intensity_step));
         }
         if mode.has(SRCENZ) {
             let z = memory.read_source(at.z, mode.source_z_size());
@@ -153,52 +160,28 @@ impl Data {
     }
 
     #[inline(always)]
-    fn step_intensities(&mut self, mode: Mode) {
-        let (fractions, carries) =
-            lanes::add_fractions(self.aligned_source(mode), each(self.intensity_step as u16));
-        self.source = fractions;
-        self.pattern =
-            lanes::add_pixels(mode, self.pattern, each((self.intensity_step >> 16) as u16), carries);
+    pub fn shift_in_bytes(&self) -> usize {
+        self.shift as usize % 64 / 8
     }
 
     #[inline(always)]
-    fn step_z(&mut self) {
-        let (fractions, carries) = lanes::add_fractions(self.previous_z, each(self.z_step as u16));
-        self.previous_z = fractions;
-        self.source_z = lanes::add_words(self.source_z, each((self.z_step >> 16) as u16), carries);
-    }
-
-    /// Ones over the bytes that the three comparators forbid: in pixel mode, all or none.
-    #[inline(always)]
-    fn inhibited(&self, mode: Mode, place: &Place, pattern: u64, source: u64, z: u64) -> u64 {
-        let (phrase, depth) = (mode.has(PHRASE), mode.depth());
-        let mut inhibited = 0;
-        if mode.has(DCOMPEN) && (phrase || depth == BYTES || depth == WORDS) {
-            let compared = if mode.has(CMPDST) { self.target } else { source };
-            inhibited |= lanes::equal(compared, pattern, depth >= WORDS);
-        }
-        if mode.has(ZMODE) && (depth == WORDS || phrase && depth == LONGS) {
-            inhibited |= lanes::compare_z(mode, z, self.target_z);
-        }
-        if mode.has(BCOMPEN) {
-            // In pixel mode the counter picks the bit, so a row's last pixel has bit 0.
-            inhibited |=
-                if phrase { lanes::bytes_of_bits(!source as u8) } else { !source >> (place.pixels_left & 7) };
-        }
-        if phrase { inhibited } else { (inhibited & 1).wrapping_neg() }
+    pub fn intensities(&self) -> Ramp<u64> {
+        Ramp { whole: self.pattern, fraction: self.source }
     }
 
     #[inline(always)]
-    fn new_pixels(&self, mode: Mode, pattern: u64, source: u64) -> u64 {
-        if mode.has(ADDDSEL) {
-            lanes::add_pixels(mode, self.target, source, 0)
-        } else if mode.has(PATDSEL) {
-            pattern
-        } else {
-            let with_source = select(self.target, mode.mask(LFU_BOTH), mode.mask(LFU_SOURCE_ONLY));
-            let without = select(self.target, mode.mask(LFU_TARGET_ONLY), mode.mask(LFU_NEITHER));
-            select(source, with_source, without)
-        }
+    pub fn set_intensities(&mut self, ramp: Ramp<u64>) {
+        (self.pattern, self.source) = (ramp.whole, ramp.fraction);
+    }
+
+    #[inline(always)]
+    pub fn depths(&self) -> Ramp<u64> {
+        Ramp { whole: self.source_z, fraction: self.previous_z }
+    }
+
+    #[inline(always)]
+    pub fn set_depths(&mut self, ramp: Ramp<u64>) {
+        (self.source_z, self.previous_z) = (ramp.whole, ramp.fraction);
     }
 
     /// Does one step. Returns whether a comparator left its write out, which is a collision.
@@ -208,7 +191,8 @@ impl Data {
         // The next intensities are worked out while the reads are still under way.
         let pattern = self.pattern;
         if mode.has(GOURD) {
-            self.step_intensities(mode);
+            let intensities = Ramp { fraction: self.aligned_source(mode), ..self.intensities() };
+            self.set_intensities(intensities.plus(mode, self.intensity_step));
         }
         let unshaded = if mode.has(SRCEN) {
             self.read_source(mode, place.source, memory)
@@ -227,32 +211,33 @@ impl Data {
 
         let source = self.aligned_source(mode);
         let z = if mode.has(GOURZ) && !mode.has(DSTWRZ) { self.held_z } else { self.aligned_z(mode) };
-        let inhibited = self.inhibited(mode, &place, pattern, source, z);
-        let changed = place.changed & !inhibited;
+        let operands = Operands { pattern, source, target: self.target, z, target_z: self.target_z };
+        let forbidden = inhibited(mode, &place, operands);
+        let changed = place.changed & !forbidden;
 
         // Whether to write is decided earlier than what to write: before the source is shaded, and while the
         // comparator still has the previous pixel's computed Z (Tom bug 26).
         let collided = mode.skips_writes() && {
             let early_source = if mode.reads_after_source() { source } else { unshaded };
             let early_z = if mode.has(GOURZ) { self.held_z } else { z };
-            self.inhibited(mode, &place, pattern, early_source, early_z) != 0
+            inhibited(mode, &place, Operands { source: early_source, z: early_z, ..operands }) != 0
         };
         if place.clipped || collided {
             memory.wait(SHORTEST_CYCLE);
         } else {
-            let pixels = select(changed, self.new_pixels(mode, pattern, source), self.target);
+            let pixels = select(changed, operands.new_pixels(mode), self.target);
             memory.write(place.target.pixel, size, pixels, place.written);
         }
 
         if mode.has(DSTWRZ) {
-            if place.clipped || mode.skips_writes() && inhibited != 0 {
+            if place.clipped || mode.skips_writes() && forbidden != 0 {
                 memory.wait(SHORTEST_CYCLE);
             } else {
                 memory.write(place.target.z, size, select(changed, z, self.target_z), place.written);
             }
             if mode.has(GOURZ) {
                 self.held_z = z;
-                self.step_z();
+                self.set_depths(self.depths().plus(Z_ADDER, self.z_step));
             }
         }
         collided

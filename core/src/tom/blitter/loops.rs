@@ -48,10 +48,14 @@ impl Blitter {
             if self.clock >= limit {
                 return;
             }
-            if !STRAIGHT {
+            if STRAIGHT {
+                let widens = u32::from(self.pixels_left) >= self.wide_from && self.run_wide(bus, limit);
+                let limit = if widens { self.clock + 1 } else { limit };
+                if !(self.straight && self.run_straight(bus, mode, limit)) {
+                    self.step_out_of_line(bus);
+                }
+            } else {
                 self.step(bus, mode);
-            } else if !self.run_straight(bus, mode, limit) {
-                self.step_out_of_line(bus);
             }
             if self.phase == Phase::Idle || mode.has(STOPEN) && self.stopped {
                 return;

@@ -65,7 +65,7 @@ impl Timer {
     }
 
     #[inline(always)]
-    fn cycle(&mut self, timing: &MemoryTiming, address: u32, size: u32, write: bool) {
+    pub fn cycle(&mut self, timing: &MemoryTiming, address: u32, size: u32, write: bool) {
         let ticks = timing.transfer(&mut self.open_row, address, size, write);
         self.pass(if address < RAM_END { ticks } else { ticks.max(SHORTEST_CYCLE) });
     }

@@ -16,6 +16,7 @@
 //! | `memory` | Bus cycles and their time |
 //! | `reach` | Which memory a blit may still touch |
 //! | `tuned`, `straight` | The same loops and data path, compiled for the common blits |
+//! | `wide`, `span` | The same data path on vectors, for the middle of a long row |
 
 mod data;
 mod lanes;
@@ -24,10 +25,12 @@ mod memory;
 mod mode;
 mod reach;
 mod registers;
+mod span;
 mod straight;
 #[cfg(test)]
 mod tests;
 mod tuned;
+mod wide;
 mod window;
 
 use crate::bus::{DmaBus, MemoryTiming};
@@ -81,6 +84,8 @@ pub struct Blitter {
     mode: Mode,
     shape: tuned::Choice,
     straight: bool,
+    wide_from: u32,
+    scratch: Box<wide::Scratch>,
 }
 
 crate::state::fields!(Blitter {
@@ -180,6 +185,7 @@ impl Blitter {
         self.mode = command.between(&self.source, &self.target, self.stop_enabled);
         self.shape.choose(self.mode);
         self.straight = self.may_run_straight();
+        self.wide_from = self.wide_from();
         self.prepared = true;
     }
 }

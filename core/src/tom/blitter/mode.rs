@@ -88,16 +88,16 @@ impl Mode {
         self.0 & switches == switches
     }
 
-    /// All ones if the switch is on.
-    #[inline(always)]
-    pub fn mask(self, switch: u64) -> u64 {
-        if self.has(switch) { !0 } else { 0 }
-    }
-
     /// The target's depth. The data path knows no other.
     #[inline(always)]
     pub fn depth(self) -> u32 {
         (self.0 >> DEPTH_SHIFT & 7) as u32
+    }
+
+    /// A step has `1 << this` pixels, if they are bytes or more.
+    #[inline(always)]
+    pub fn step_pixels_log2(self) -> u32 {
+        if self.has(PHRASE) { 6 - self.depth() } else { 0 }
     }
 
     /// The bytes in a transfer to or from the target.

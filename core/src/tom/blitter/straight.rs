@@ -4,26 +4,24 @@
 //! out once and the data path is run on borrowed slices. Whatever does not fit is left to an ordinary step.
 
 use super::Blitter;
-use super::data::{Addresses, Data, Place};
+use super::data::{Addresses, Place};
 use super::memory::{Memory, Timer, load, store};
 use super::mode::*;
-use crate::bus::map::{RAM_END, RAM_MASK};
+use crate::bus::map::RAM_END;
 use crate::bus::{DmaBus, MemoryTiming, Ram};
 use crate::clock::Tick;
 
 /// X wraps round after two of these, and the clip width is met again after one.
 const HALF_OF_X: u32 = 0x8000;
-/// Fewer steps than this do not repay a loop of their own.
-const LONG_RUN: u32 = 4;
 
 /// Steps that can be done straight.
-struct Run {
+pub struct Run {
     /// The first step's X and address, both rounded down to a whole step.
     x: u32,
-    address: u32,
-    steps: u32,
+    pub address: u32,
+    pub steps: u32,
     /// The bytes that the first and the last step write.
-    head: u64,
+    pub head: u64,
     tail: u64,
     /// The inner counter, had the first step been whole.
     pixels_left: u16,
@@ -75,73 +73,12 @@ impl Memory for Borrowed<'_> {
     }
 }
 
-/// One pixel or phrase in the open DRAM row, for a step that touches nothing else.
-struct Cell<'a> {
-    bytes: &'a mut [u8],
-    timer: &'a mut Timer,
-}
-
-impl Memory for Cell<'_> {
-    #[inline(always)]
-    fn read_source(&mut self, address: u32, size: u32) -> u64 {
-        self.read_target(address, size)
-    }
-
-    #[inline(always)]
-    fn read_target(&mut self, _: u32, size: u32) -> u64 {
-        self.wait(MemoryTiming::PAGE_CYCLE);
-        load(self.bytes, size)
-    }
-
-    #[inline(always)]
-    fn write(&mut self, _: u32, size: u32, value: u64, written: u64) {
-        self.wait(MemoryTiming::PAGE_CYCLE);
-        store(self.bytes, size, value, written);
-    }
-
-    #[inline(always)]
-    fn wait(&mut self, ticks: Tick) {
-        self.timer.pass(ticks);
-    }
-}
-
-/// A step has `1 << this` pixels.
-#[inline(always)]
-fn step_pixels_log2(mode: Mode) -> u32 {
-    if mode.has(PHRASE) { 6 - mode.depth() } else { 0 }
-}
-
-/// Does up to `steps` whole steps in the open DRAM row, and returns how many. With their number known
-/// beforehand and no row to miss, a fill becomes the host's own.
-#[inline(always)]
-fn run_in_open_row(
-    data: &mut Data,
-    mode: Mode,
-    memory: &mut Borrowed,
-    address: u32,
-    steps: u32,
-    limit: Tick,
-) -> u32 {
-    if MemoryTiming::row(address) != memory.timer.open_row {
-        return 0;
-    }
-    let size = mode.target_size();
-    let read = if mode.has(DSTEN) { MemoryTiming::PAGE_CYCLE + mode.turnaround() } else { 0 };
-    let in_time = limit.saturating_sub(memory.timer.clock) / (read + MemoryTiming::PAGE_CYCLE);
-    let in_row = (MemoryTiming::ROW_BYTES - address % MemoryTiming::ROW_BYTES) / size;
-    let steps = in_time.min(steps.min(in_row).into()) as u32;
-    let row = &mut memory.ram[(address & RAM_MASK) as usize..][..(steps * size) as usize];
-    for bytes in row.chunks_exact_mut(size as usize) {
-        data.step(mode, Place::WHOLE, &mut Cell { bytes, timer: &mut memory.timer });
-    }
-    steps
-}
-
 impl Blitter {
     /// Whether this blit's rows may be tried with `run_straight`.
     pub(super) fn may_run_straight(&self) -> bool {
         let (mode, source) = (self.mode, &self.source);
-        let packed_source = source.layout.gap == 0 && (mode.has(BCOMPEN) || source.depth() == mode.depth());
+        let packed_source =
+            mode.has(BCOMPEN | PHRASE) || source.layout.gap == 0 && source.depth() == mode.depth();
         let target_in_ram = self.target.layout.base < RAM_END;
         self.target.scans
             && target_in_ram
@@ -154,6 +91,10 @@ impl Blitter {
     #[inline(always)]
     pub(super) fn run_straight(&mut self, bus: &mut impl DmaBus, mode: Mode, limit: Tick) -> bool {
         let Some(run) = self.plan_run(mode) else { return false };
+        let layout = &self.target.layout;
+        if run.address + run.steps * (mode.target_size() + layout.gap) + layout.z_offset > RAM_END {
+            return false;
+        }
         let (timing, timer, source_base) = (*bus.timing(), self.timer(), self.source.layout.base);
         let (done, timer) = if mode.has(SRCEN) && source_base >= RAM_END {
             let ticks = timing.transfer(&mut { timer.open_row }, source_base, mode.source_size(), false);
@@ -166,19 +107,26 @@ impl Blitter {
             return false;
         }
         self.set_timer(timer);
-        let pixels = done << step_pixels_log2(mode);
-        self.pixels_left = run.pixels_left.wrapping_sub(pixels as u16);
-        self.target.pointer = self.target.pointer.at_column(run.x + pixels);
+        self.count_steps(mode, &run, done);
         if run.ends_row && done == run.steps {
             self.end_row(mode, timer.last_cycle);
         }
         true
     }
 
+    /// Moves the inner counter and the target's pointer past the first steps of a run.
+    #[inline(always)]
+    pub(super) fn count_steps(&mut self, mode: Mode, run: &Run, steps: u32) {
+        let pixels = steps << mode.step_pixels_log2();
+        self.pixels_left = run.pixels_left.wrapping_sub(pixels as u16);
+        self.target.pointer = self.target.pointer.at_column(run.x + pixels);
+    }
+
     /// The steps up to the row's end, or up to one that A1's clip window may affect.
     #[inline(always)]
-    fn plan_run(&self, mode: Mode) -> Option<Run> {
-        let (pointer, clip_width, log2) = (self.target.pointer, self.a1_clip.width(), step_pixels_log2(mode));
+    pub(super) fn plan_run(&self, mode: Mode) -> Option<Run> {
+        let (pointer, clip_width, log2) =
+            (self.target.pointer, self.a1_clip.width(), mode.step_pixels_log2());
         let within_step = (1 << log2) - 1;
         let (before, after) =
             (pointer.column() & within_step, pointer.column() + u32::from(self.pixels_left));
@@ -196,8 +144,7 @@ impl Blitter {
 
         let (layout, size) = (&self.target.layout, mode.target_size());
         let address = layout.address(pointer.at_column(x));
-        let in_ram = address + steps * (size + layout.gap) + layout.z_offset <= RAM_END;
-        if self.pixels_left == 0 || !address.is_multiple_of(size) || !in_ram {
+        if self.pixels_left == 0 || !address.is_multiple_of(size) {
             return None;
         }
         Some(Run {
@@ -215,10 +162,12 @@ impl Blitter {
     #[inline(always)]
     fn do_run(&mut self, mode: Mode, run: &Run, mut memory: Borrowed, limit: Tick) -> (u32, Timer) {
         let (target, size) = (self.target.layout, mode.target_size());
-        let source =
-            if mode.has(BCOMPEN) { self.source.layout } else { self.source.layout.packed(mode.depth()) };
+        let source = if mode.has(BCOMPEN | PHRASE) {
+            self.source.layout
+        } else {
+            self.source.layout.packed(mode.depth())
+        };
         let clips_source = mode.has_all(CLIP_A1 | DSTA2);
-        let only_target = !mode.has(SRCEN | DSTENZ | DSTWRZ | BCOMPEN) && target.gap == 0 && !clips_source;
 
         let (mut address, mut written, mut done) = (run.address, run.head, 0);
         while done < run.steps && memory.timer.clock < limit {
@@ -235,19 +184,13 @@ impl Blitter {
             place.target = Addresses { pixel: address, z: address + target.z_offset };
             place.written = if done == run.steps { written & run.tail } else { written };
             place.clipped = clips_source && self.source_outside;
-            place.pixels_left = run.pixels_left.wrapping_sub((done << step_pixels_log2(mode)) as u16);
+            place.pixels_left = run.pixels_left.wrapping_sub((done << mode.step_pixels_log2()) as u16);
             self.data.step(mode, place, &mut memory);
 
             written = !0;
             address += size;
             if mode.has(PHRASE) || address.is_multiple_of(8) {
                 address += target.gap;
-            }
-            if only_target && run.steps - done > LONG_RUN {
-                let steps =
-                    run_in_open_row(&mut self.data, mode, &mut memory, address, run.steps - done - 1, limit);
-                done += steps;
-                address += steps * size;
             }
         }
         (done, memory.timer)

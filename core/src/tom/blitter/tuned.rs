@@ -136,7 +136,8 @@ impl Choice {
 impl Blitter {
     #[inline(always)]
     fn draw_shape<const INDEX: usize>(&mut self, bus: &mut impl DmaBus, until: Tick) {
-        if self.straight && (self.mode.has(PHRASE) || self.width > NARROW) {
+        let is_wide = u32::from(self.width) >= self.wide_from;
+        if self.straight && (self.mode.has(PHRASE) || self.width > NARROW) || is_wide {
             self.draw_fixed::<INDEX, true>(bus, until);
         } else if const { SHAPES[INDEX].on & DEPTH != 0 } {
             // Lines, columns and dots.

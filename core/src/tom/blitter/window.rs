@@ -27,7 +27,7 @@ pub struct Point(u64);
 crate::state::fields!(Point { 0 });
 
 impl Point {
-    const ALL: Self = Self(!0);
+    pub const ALL: Self = Self(!0);
     const FRACTIONS: Self = Self::new(!WHOLE, !WHOLE);
 
     #[inline(always)]
@@ -86,6 +86,12 @@ impl Point {
     fn plus(self, other: Self) -> Self {
         let y = Self::new(0, self.y()).0.wrapping_add(Self::new(0, other.y()).0);
         Self(y | u64::from(self.x().wrapping_add(other.x())))
+    }
+
+    #[inline(always)]
+    pub fn plus_many(self, other: Self, count: u32) -> Self {
+        let along = |from: u32, by: u32| from.wrapping_add(by.wrapping_mul(count));
+        Self::new(along(self.x(), other.x()), along(self.y(), other.y()))
     }
 
     #[inline(always)]
@@ -183,6 +189,12 @@ impl Movement {
     #[inline(always)]
     pub fn after(self, point: Point) -> Point {
         point.plus(self.by).and(self.keep)
+    }
+
+    /// After one or more, if A2's mask is not in use.
+    #[inline(always)]
+    pub fn after_many(self, point: Point, count: u32) -> Point {
+        point.plus_many(self.by, count).and(self.keep)
     }
 }
 

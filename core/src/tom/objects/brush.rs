@@ -3,11 +3,12 @@
 //! The first and the last vector may reach past the run, into the buffer's margins. Those lanes are written
 //! back as they were, like the holes in a transparent bitmap.
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u16x16, u64x4};
+use fearless_simd::{prelude::*, u8x16, u8x32, u16x16};
 
 use super::bitmap::{DEPTH_8, Ink};
 use super::buffers::{Canvas, Clut, MARGIN};
 use crate::tom::colour;
+use crate::vectors::{big_endian, spaced_words};
 
 /// The pixels in a vector.
 pub const GROUP: usize = 16;
@@ -33,7 +34,7 @@ impl<S: Simd> Brush<'_, S> {
         self.paint(
             0,
             #[inline(always)]
-            |group| Some(own_colours(u8x32::load_array(simd, groups[group]))),
+            |group| Some(own_colours(big_endian(u8x32::load_array(simd, groups[group])))),
         );
     }
 
@@ -44,11 +45,7 @@ impl<S: Simd> Brush<'_, S> {
         self.paint(
             first % 4,
             #[inline(always)]
-            |group| {
-                let phrases = &phrases[4 * group * pitch..][..=3 * pitch];
-                let four = [phrases[0], phrases[pitch], phrases[2 * pitch], phrases[3 * pitch]];
-                Some(own_colours(u64x4::load_array(simd, four.map(u64::from_ne_bytes)).to_bytes()))
-            },
+            |group| Some(own_colours(spaced_words(simd, &phrases[4 * group * pitch..], pitch))),
         );
     }
 
@@ -167,9 +164,7 @@ impl<S: Simd> Brush<'_, S> {
 }
 
 #[inline(always)]
-fn own_colours<S: Simd>(big_endian: u8x32<S>) -> Pixels<S> {
-    let words = u16x16::from_bytes(big_endian);
-    let words = if cfg!(target_endian = "little") { words.swap_bytes() } else { words };
+fn own_colours<S: Simd>(words: u16x16<S>) -> Pixels<S> {
     (words, words)
 }
 

@@ -44,12 +44,39 @@ impl Buffers {
 
     #[inline]
     pub fn write(&mut self, offset: u32, value: u16) {
-        let word = match self.locate(offset) {
-            (None, index) => self.clut.get_mut(index),
-            (Some(line), index) => within_margins(&mut self.lines[line]).get_mut(index),
-        };
-        if let Some(word) = word {
+        if let Some(word) = self.words_from(offset).first_mut() {
             *word = value;
+        }
+    }
+
+    /// Writes the words of a phrase that have a byte in `lanes`. Some programs write every pixel this way.
+    #[inline]
+    pub fn write_phrase(&mut self, offset: u32, phrase: u64, lanes: u8) {
+        let Some(words) = self.words_from(offset).first_chunk_mut::<4>() else { return };
+        for (number, word) in words.iter_mut().enumerate() {
+            if lanes << (2 * number) & 0xC0 != 0 {
+                *word = (phrase >> (48 - 16 * number)) as u16;
+            }
+        }
+    }
+
+    /// The words go no further than the end of a line buffer, or of the look-up table's second copy.
+    #[inline]
+    pub fn write_words(&mut self, offset: u32, words: &[[u8; 2]]) {
+        let to = self.words_from(offset);
+        let (words, rest) = words.split_at(to.len().min(words.len()));
+        to.iter_mut().zip(words).for_each(|(to, word)| *to = u16::from_be_bytes(*word));
+        if offset < Self::LINE_A {
+            self.clut.iter_mut().zip(rest).for_each(|(to, word)| *to = u16::from_be_bytes(*word));
+        }
+    }
+
+    /// Up to the end of the table or the line buffer.
+    #[inline]
+    fn words_from(&mut self, offset: u32) -> &mut [u16] {
+        match self.locate(offset) {
+            (None, index) => &mut self.clut[index..],
+            (Some(line), index) => within_margins(&mut self.lines[line]).get_mut(index..).unwrap_or_default(),
         }
     }
 
@@ -92,4 +119,30 @@ impl Buffers {
 #[inline]
 fn within_margins(canvas: &mut Canvas) -> &mut Line {
     canvas[MARGIN..].first_chunk_mut().expect("a canvas holds a line")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_and_phrases_land_where_their_words_would() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let [mut singly, mut together] = [(); 2].map(|()| Buffers::default());
+        for _ in 0..500 {
+            let offset = random.u32(Buffers::CLUT..Buffers::END) & !1;
+            let count = random.u32(..=(Buffers::LINE_A - offset % Buffers::LINE_A) / 2);
+            let words: Vec<_> = (0..count).map(|_| random.u16(..).to_be_bytes()).collect();
+            together.write_words(offset, &words);
+            for (offset, word) in (offset..).step_by(2).zip(words) {
+                singly.write(offset, u16::from_be_bytes(word));
+            }
+            let (phrase, lanes) = (random.u64(..), random.u8(..));
+            together.write_phrase(offset & !7, phrase, lanes);
+            for word in (0..4).filter(|word| lanes >> (6 - 2 * word) & 3 != 0) {
+                singly.write((offset & !7) + 2 * word, (phrase >> (48 - 16 * word)) as u16);
+            }
+            assert!((singly.clut, singly.lines) == (together.clut, together.lines), "{offset:#x}");
+        }
+    }
 }

@@ -193,9 +193,7 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
     #[cold]
     fn write_elsewhere(&mut self, address: u32, phrase: u64) {
         if let Some(offset) = offset_in_buffers(address) {
-            for word in 0..4 {
-                self.buffers.write(offset + 2 * word, (phrase >> (48 - 16 * word)) as u16);
-            }
+            self.buffers.write_phrase(offset, phrase, ALL_LANES);
         } else {
             self.bus.write_phrase(self.processor.time, address, phrase, ALL_LANES);
         }

@@ -148,8 +148,13 @@ impl Video {
 
     /// [`Self::write`], for the colour table and the line buffers alone.
     #[inline]
-    pub fn write_memory(&mut self, offset: u32, value: u16) {
-        self.buffers.write(offset, value);
+    pub fn write_memory(&mut self, offset: u32, words: &[[u8; 2]]) {
+        self.buffers.write_words(offset, words);
+    }
+
+    #[inline]
+    pub fn write_memory_phrase(&mut self, offset: u32, phrase: u64, lanes: u8) {
+        self.buffers.write_phrase(offset, phrase, lanes);
     }
 
     #[inline]

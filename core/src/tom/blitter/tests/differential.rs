@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::super::tuned::SHAPES;
 use super::*;
-use crate::bus::map::{GPU_RAM, RAM_END};
+use crate::bus::map::{GPU_RAM, RAM_END, TOM_WIDE, VIDEO_MEMORY};
 use crate::state::Reader;
 
 fn noisy_rig(random: &mut Rng) -> Rig {
@@ -24,7 +24,8 @@ fn usually(random: &mut Rng, value: u32) -> u32 {
 
 /// Near the other window, or near the end of something.
 fn base(random: &mut Rng, writable: bool) -> u32 {
-    let rom = if writable { SOURCE } else { CART };
+    let video = VIDEO_MEMORY - 0x100 + random.u32(..0x1D00) + TOM_WIDE * random.u32(..2);
+    let rom = if writable { video } else { CART };
     let ends = [RAM_SIZE as u32, RAM_END, CART + ROM_SIZE as u32, 1 << 24].map(|end| end - 0x200);
     let places =
         [SOURCE, SOURCE, SOURCE, TARGET - 0x100, TARGET - 0x100, rom, rom, GPU_RAM, ends[random.usize(..4)]];
@@ -49,7 +50,10 @@ fn start_random_blit(rig: &mut Rig, random: &mut Rng) {
     let switches = random.u64(..) & random.u64(..) & !(NOGO | DEPTH) | depth(any_depth);
     let mode = SHAPES[random.usize(..SHAPES.len())].impose(Mode(switches));
     let (depth, width) = (mode.depth(), if random.bool() { random.i32(0..40) } else { random.i32(0..700) });
-    let target = [base(random, true), flags(random, depth, mode.has(PHRASE))];
+    let mut target = [base(random, true), flags(random, depth, mode.has(PHRASE))];
+    if mode.has(DSTENZ | DSTWRZ) && random.bool() {
+        target[1] = target[1] & !0xC3 | WITH_Z;
+    }
     let source = [base(random, false), flags(random, depth, mode.has(SOURCE_PHRASE))];
     let (a1, a2) = if mode.has(DSTA2) { (source, target) } else { (target, source) };
     let mut near = |x: i32, y: i32| pair(x + random.i32(-2..12), y + random.i32(-1..3));
@@ -77,6 +81,11 @@ fn start_random_blit(rig: &mut Rig, random: &mut Rng) {
         };
         rig.set(&[(register, value)]);
     }
+    // Long rows have gentle slopes.
+    for (register, bits) in [(B_IINC, if mode.has(TOPBEN) { !0 } else { 0xFF_FFFF }), (B_ZINC, !0)] {
+        let slope = (random.i32(..) >> random.u32(..24)) as u32 & bits;
+        rig.set(&[(register, usually(random, slope))]);
+    }
     if random.bool() {
         rig.set_phrase(B_PATD, 0);
     }
@@ -88,7 +97,8 @@ fn the_tuned_path_matches_the_plain_one_across_pauses_writes_and_states() {
     let random = &mut Rng::with_seed(1);
     let mut plain = noisy_rig(random);
     let mut tuned = plain.clone();
-    for case in 0..20_000 {
+    for case in 0..40_000 {
+        crate::vectors::choose(case);
         plain.blitter = Blitter::default();
         start_random_blit(&mut plain, random);
         tuned.blitter = plain.blitter.clone();
@@ -115,6 +125,7 @@ fn the_tuned_path_matches_the_plain_one_across_pauses_writes_and_states() {
         // Comparing all of RAM is slow, so it is done only now and then where blits seldom go.
         let span = ..if case % 64 == 63 { RAM_SIZE } else { 2 * TARGET as usize };
         assert!(tuned.bus.ram[span] == plain.bus.ram[span], "case {case}");
+        assert!(tuned.bus.video_memory == plain.bus.video_memory, "case {case}");
         assert!(tuned.bus.device_writes.drain(..).eq(plain.bus.device_writes.drain(..)), "case {case}");
     }
     assert!(tuned.bus == plain.bus);

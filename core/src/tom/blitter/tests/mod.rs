@@ -7,7 +7,7 @@ mod time;
 use super::mode::*;
 use super::registers::*;
 use super::{Blitter, Tick};
-use crate::bus::map::{CART, RAM_SIZE};
+use crate::bus::map::{CART, RAM_SIZE, is_video_memory};
 use crate::bus::{DmaBus, MemoryTiming, Ram};
 use crate::clock::NEVER;
 use crate::state::{Field, Writer};
@@ -28,7 +28,8 @@ const BY_INCREMENT: u32 = 3 << 16;
 struct TestBus {
     ram: Box<Ram>,
     rom: Vec<u8>,
-    /// The time, address, value and lanes of each write outside main RAM.
+    video_memory: Vec<u16>,
+    /// The time, address, value and lanes of each write anywhere else.
     device_writes: Vec<(Tick, u32, u64, u8)>,
 }
 
@@ -53,6 +54,13 @@ impl DmaBus for Timed<'_> {
     }
 
     fn write_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8) {
+        if is_video_memory(address) {
+            for word in (0..4).filter(|word| lanes << (2 * word) & 0xC0 != 0) {
+                self.0.video_memory[address as usize % 0x2000 / 2 + word] =
+                    (value >> (48 - 16 * word)) as u16;
+            }
+            return;
+        }
         self.0.device_writes.push((now, address, value, lanes));
     }
 }
@@ -72,7 +80,12 @@ impl Rig {
         let ram = vec![0; RAM_SIZE].try_into().unwrap();
         Self {
             blitter: Blitter::default(),
-            bus: TestBus { ram, rom: vec![0; ROM_SIZE], device_writes: vec![] },
+            bus: TestBus {
+                ram,
+                rom: vec![0; ROM_SIZE],
+                video_memory: vec![0; 0x1000],
+                device_writes: vec![],
+            },
         }
     }
 

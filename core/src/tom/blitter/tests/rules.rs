@@ -1,7 +1,10 @@
 //! What blits draw and leave behind: one test for each rule, above all where the manual is silent or wrong.
 
-use super::super::lanes::each;
 use super::*;
+
+fn each(word: u16) -> u64 {
+    u64::from(word) * 0x0001_0001_0001_0001
+}
 
 const COPY: u64 = SRCEN | LFU_REPLACE;
 const PATTERN: u64 = 0x1111_2222_3333_4444;
@@ -273,7 +276,7 @@ fn the_data_registers_are_locked_during_a_blit() {
 #[test]
 fn a_device_gets_only_the_lanes_that_are_written() {
     let mut rig = word_rig(BY_PHRASES);
-    rig.set(&[(A1_BASE, 0xF0_0400), (A1_PIXEL, 1)]);
+    rig.set(&[(A1_BASE, 0xF0_3000), (A1_PIXEL, 1)]);
     rig.blit(2, 1, PATDSEL);
     rig.set(&[(A1_FLAGS, BY_PIXELS | WORDS << 3), (A1_PIXEL, 5)]);
     rig.blit(1, 1, PATDSEL);
@@ -283,5 +286,5 @@ fn a_device_gets_only_the_lanes_that_are_written() {
         .iter()
         .map(|&(_, at, value, lanes)| (at, (value >> 32) as u16, lanes))
         .collect();
-    assert_eq!(writes, [(0xF0_0400, 0x2222, 0b0011_1100), (0xF0_0408, 0x4444, 0b0011_0000)]);
+    assert_eq!(writes, [(0xF0_3000, 0x2222, 0b0011_1100), (0xF0_3008, 0x4444, 0b0011_0000)]);
 }
