@@ -115,6 +115,15 @@ impl<H: Hooks> Run<'_, H> {
 
     #[inline]
     pub fn write_blitter(&mut self, now: Tick, offset: u32, value: u32) {
+        match self.system.blitter.only_sets(offset) {
+            true => self.system.blitter.set(offset, value, now),
+            false => self.command_blitter(now, offset, value),
+        }
+    }
+
+    /// A write that may start a blit, or comes during one.
+    #[inline(never)]
+    fn command_blitter(&mut self, now: Tick, offset: u32, value: u32) {
         self.run_blitter(self.system.slice.end);
         let system = &mut *self.system;
         let was_active = system.blitter.is_active();

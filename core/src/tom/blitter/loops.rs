@@ -16,8 +16,8 @@ const WIND_DOWN: Tick = 1;
 
 impl Window {
     #[inline(always)]
-    fn addresses(&self) -> Addresses {
-        let pixel = self.layout.address(self.pointer);
+    fn addresses(&self, depth: u32) -> Addresses {
+        let pixel = self.layout.of_depth(depth).address(self.pointer);
         Addresses { pixel, z: self.layout.z_address(pixel) }
     }
 
@@ -100,7 +100,7 @@ impl Blitter {
     /// The source's addresses, after which its pointer moves on.
     #[inline(always)]
     fn take_source(&mut self, mode: Mode) -> Addresses {
-        let addresses = self.source.addresses();
+        let addresses = self.source.addresses(self.source.depth());
         self.advance_source(mode);
         addresses
     }
@@ -121,7 +121,7 @@ impl Blitter {
     #[inline(always)]
     fn step(&mut self, bus: &mut impl DmaBus, mode: Mode) {
         let source = if mode.has(SRCEN) { self.take_source(mode) } else { Addresses::UNUSED };
-        let (pointer, target) = (self.target.pointer, self.target.addresses());
+        let (pointer, target) = (self.target.pointer, self.target.addresses(mode.depth()));
         let last = self.count_step(mode, pointer.column());
         let (written, changed) = if mode.has(PHRASE) {
             self.phrase_masks(mode, pointer.column(), target.pixel, last)
@@ -148,7 +148,7 @@ impl Blitter {
             self.stopped = true;
         }
         if last {
-            self.end_row(mode, memory.timer.last_cycle);
+            self.end_row(memory.timer.last_cycle);
         }
     }
 
@@ -193,13 +193,13 @@ impl Blitter {
 
     /// No step is added after the last row.
     #[inline(always)]
-    pub(super) fn end_row(&mut self, mode: Mode, last_cycle: Tick) {
+    pub(super) fn end_row(&mut self, last_cycle: Tick) {
         if self.rows_left == 0 {
             self.phase = Phase::Idle;
             self.clock += WIND_DOWN;
         } else {
             self.phase = Phase::BeforeRow;
-            self.clock = self.clock.max(last_cycle + SHORTEST_CYCLE + mode.row_gap());
+            self.clock = self.clock.max(last_cycle + SHORTEST_CYCLE + self.row_gap);
             for window in [&mut self.source, &mut self.target] {
                 window.pointer = window.each_row.after(window.pointer);
             }

@@ -37,7 +37,7 @@ use crate::bus::{DmaBus, MemoryTiming};
 use crate::clock::Tick;
 use data::Data;
 use mode::{BUSHI, DSTA2, Mode, SRCEN};
-use reach::Reach;
+use reach::Outset;
 use window::{Clip, Point, Window};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,13 +76,13 @@ pub struct Blitter {
     stop_enabled: bool,
     /// Frozen by a collision.
     stopped: bool,
-    /// Saved, not derived, as it stays as it was when the blit began.
-    reach: [Reach; 2],
+    outset: Outset,
 
     /// The derived fields, here and in the windows, agree with the registers.
     prepared: bool,
     mode: Mode,
     shape: tuned::Choice,
+    row_gap: Tick,
     straight: bool,
     wide_from: u32,
     scratch: Box<wide::Scratch>,
@@ -90,7 +90,7 @@ pub struct Blitter {
 
 crate::state::fields!(Blitter {
     clock, open_row, source, target, a1_increment, a1_clip, a2_mask, command, data,
-    width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped, reach,
+    width, pixels_left, rows_left, phase, source_outside, stop_enabled, stopped, outset,
 } then |blitter| {
     blitter.prepare();
     blitter.clock < Tick::MAX / 2
@@ -101,6 +101,12 @@ impl Blitter {
     #[inline]
     pub fn is_active(&self) -> bool {
         self.phase != Phase::Idle && !self.stopped
+    }
+
+    /// Whether a write at this offset will do no more than set a register, and so can go to [`Self::set`].
+    #[inline(always)]
+    pub fn only_sets(&self, offset: u32) -> bool {
+        self.phase == Phase::Idle && offset != registers::B_CMD
     }
 
     /// Whether a collision has frozen it. That raises no interrupt, as the blit has not ended.
@@ -165,14 +171,14 @@ impl Blitter {
     }
 
     /// Makes a blit that is under way go by what the registers now hold.
-    #[inline(never)]
+    #[inline(always)]
     fn follow_registers(&mut self) {
         if !self.prepared {
             self.prepare();
         }
         self.source.mask_pointer();
         self.target.mask_pointer();
-        self.reach = self.find_reach();
+        self.note_outset();
     }
 
     /// Works out all that stays the same through a blit, and often through all the rows of a polygon.
@@ -184,6 +190,7 @@ impl Blitter {
         a2.prepare_a2(command, a1, mask);
         self.mode = command.between(&self.source, &self.target, self.stop_enabled);
         self.shape.choose(self.mode);
+        self.row_gap = self.mode.row_gap();
         self.straight = self.may_run_straight();
         self.wide_from = self.wide_from();
         self.prepared = true;

@@ -1,18 +1,35 @@
 //! Which parts of main RAM a blit may touch, so that other masters seldom have to catch it up.
 
+use std::cell::OnceCell;
+
 use super::mode::{BYTES, PHRASE, SRCEN, SRCENX};
 use super::window::{LAST_ROW, Point, Window};
 use super::{Blitter, Phase};
 use crate::bus::map::{ADDRESS_MASK, RAM_END, RAM_MASK};
 
 /// Addresses in main RAM, which may wrap round its end.
-#[derive(Clone, Copy, Default)]
-pub struct Reach {
+#[derive(Clone, Copy)]
+struct Reach {
     first: u32,
     bytes: u32,
 }
 
-crate::state::fields!(Reach { first, bytes });
+/// Where a blit stood when it began, or when a register was last written during it. Its reach is worked out from
+/// this, and only if someone asks: most blits are over before anyone does.
+#[derive(Clone, Default)]
+pub struct Outset {
+    target: Point,
+    source: Point,
+    /// The changes of row to come, and the most pixels in a row.
+    rows: u16,
+    pixels: u16,
+    reach: OnceCell<[Reach; 2]>,
+}
+
+crate::state::fields!(Outset { target, source, rows, pixels } then |outset| {
+    outset.reach.take();
+    true
+});
 
 impl Reach {
     const NOTHING: Self = Self { first: 0, bytes: 0 };
@@ -41,32 +58,27 @@ fn extent(start: u32, moves: [(u32, u32); 2], mask: u32, last: u32) -> (u32, u32
 impl Window {
     /// The corners of a rectangle that the pointer stays in for `steps` steps, with `rows` changes of row.
     #[inline(never)]
-    fn corners(&self, steps: u32, rows: u32) -> (Point, Point) {
+    fn corners(&self, start: Point, steps: u32, rows: u32) -> (Point, Point) {
         let (across, down, mask) = (self.each_step.by, self.each_row.by, self.each_row.keep);
         let x = if self.by_phrases() && rows > 0 {
             // Rounding to phrases makes each row start a little to the left of where the sum says.
             (0, mask.x())
         } else {
-            extent(self.pointer.x(), [(across.x(), steps), (down.x(), rows)], mask.x(), u32::MAX)
+            extent(start.x(), [(across.x(), steps), (down.x(), rows)], mask.x(), u32::MAX)
         };
-        let y = extent(
-            self.pointer.y(),
-            [(across.y(), steps), (down.y(), rows)],
-            mask.y(),
-            LAST_ROW << 16 | 0xFFFF,
-        );
+        let y = extent(start.y(), [(across.y(), steps), (down.y(), rows)], mask.y(), LAST_ROW << 16 | 0xFFFF);
         (Point::new(x.0, y.0), Point::new(x.1, y.1))
     }
 
     #[inline(always)]
-    fn reach(&self, steps: u32, rows: u32) -> Reach {
-        let (layout, start) = (&self.layout, self.pointer);
+    fn reach(&self, start: Point, steps: u32, rows: u32) -> Reach {
+        let layout = &self.layout;
         // Most blits are one row of a polygon, for which there is a quick way.
         let end = u64::from(start.column()) + u64::from(steps) * u64::from(self.each_step.by.column());
         let (from, to) = if rows == 0 && self.scans && end <= 0xFFFF {
             (start, start.at_column(end as u32))
         } else {
-            self.corners(steps, rows)
+            self.corners(start, steps, rows)
         };
         let first = layout.base + (layout.offset(from) & !7);
         let last = layout.base + (layout.offset(to) | 7) + layout.z_offset;
@@ -82,15 +94,26 @@ impl Blitter {
     /// Whether the blit under way may read or write this address of main RAM. It errs towards yes.
     #[inline]
     pub fn touches(&self, address: u32) -> bool {
-        self.is_active() && self.reach.iter().any(|reach| reach.holds(address))
+        self.is_active()
+            && self.outset.reach.get_or_init(|| self.find_reach()).iter().any(|reach| reach.holds(address))
     }
 
-    /// What the rest of the blit may touch through the target and through the source.
     #[inline(always)]
-    pub(super) fn find_reach(&self) -> [Reach; 2] {
-        let mode = self.mode;
-        let rows = u32::from(self.rows_left.wrapping_sub((self.phase == Phase::BeforeRow).into()));
-        let pixels = u32::from(self.width.max(self.pixels_left));
+    pub(super) fn note_outset(&mut self) {
+        self.outset = Outset {
+            target: self.target.pointer,
+            source: self.source.pointer,
+            rows: self.rows_left.wrapping_sub((self.phase == Phase::BeforeRow).into()),
+            pixels: self.width.max(self.pixels_left),
+            reach: OnceCell::new(),
+        };
+    }
+
+    /// What the blit may touch through the target and through the source.
+    #[inline(never)]
+    fn find_reach(&self) -> [Reach; 2] {
+        let (mode, outset) = (self.mode, &self.outset);
+        let (rows, pixels) = (u32::from(outset.rows), u32::from(outset.pixels));
         let steps_in_row = match mode.depth() {
             _ if !mode.has(PHRASE) => pixels,
             depth @ BYTES.. if self.target.scans => (pixels >> (6 - depth)) + 1,
@@ -98,7 +121,11 @@ impl Blitter {
         };
         // One more is for SRCENX, or for a width of zero.
         let steps = (steps_in_row + 1).saturating_mul(rows + 1);
-        let source = if mode.has(SRCEN | SRCENX) { self.source.reach(steps, rows) } else { Reach::NOTHING };
-        [self.target.reach(steps, rows), source]
+        let source = if mode.has(SRCEN | SRCENX) {
+            self.source.reach(outset.source, steps, rows)
+        } else {
+            Reach::NOTHING
+        };
+        [self.target.reach(outset.target, steps, rows), source]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lanes::select;
 use super::mode::{DSTA2, GOURZ, Mode, NOGO, SRCEN};
-use super::window::{Clip, Window};
+use super::window::{Clip, Point, Window};
 use super::{Blitter, Phase};
 use crate::clock::Tick;
 
@@ -65,46 +65,75 @@ fn set_field(register: &mut u64, from: u32, bits: u32, value: u32) {
 impl Blitter {
     /// Writes the 32-bit register at an offset from $F02200. During a blit the address registers, the counters
     /// and the command change under it, and the rest are locked.
+    #[inline]
     pub fn write(&mut self, offset: u32, value: u32, now: Tick) {
         match offset & !3 {
-            A1_PIXEL => self.windows().0.pointer.set_whole(value),
-            A1_FPIXEL => self.windows().0.pointer.set_fraction(value),
-            A2_PIXEL => self.windows().1.pointer.set_whole(value),
-            A1_CLIP => self.a1_clip = Clip(value),
             B_CMD => self.write_command(value, now),
-            B_COUNT => {
-                (self.width, self.pixels_left, self.rows_left) =
-                    (value as u16, value as u16, (value >> 16) as u16)
-            }
-            offset @ ..B_CMD => self.write_setting(offset, value),
-            _ if self.is_active() => {}
-            B_STOP => self.write_stop(value, now),
-            offset => self.write_data(offset, value),
+            B_SRCD.. if self.is_active() => {}
+            offset => self.set(offset, value, now),
         }
         if self.phase != Phase::Idle {
             self.follow_registers();
         }
     }
 
-    /// The address registers from which `prepare` derives something.
-    fn write_setting(&mut self, offset: u32, value: u32) {
-        self.prepared = false;
-        let (a1, a2) = self.windows();
+    /// [`Self::write`], at the offset of a long for which [`Self::only_sets`].
+    #[inline(never)]
+    pub fn set(&mut self, offset: u32, value: u32, now: Tick) {
         match offset {
-            A1_BASE => a1.base = value,
-            A1_FLAGS => a1.flags = value,
-            A1_STEP => a1.step.set_whole(value),
-            A1_FSTEP => a1.step.set_fraction(value),
-            A1_INC => self.a1_increment.set_whole(value),
-            A1_FINC => self.a1_increment.set_fraction(value),
-            A2_BASE => a2.base = value,
-            A2_FLAGS => a2.flags = value,
-            A2_MASK => self.a2_mask = value,
-            A2_STEP => a2.step.set_whole(value),
-            _ => {}
+            A1_PIXEL => self.windows().0.pointer.set_whole(value),
+            A1_FPIXEL => self.windows().0.pointer.set_fraction(value),
+            A2_PIXEL => self.windows().1.pointer.set_whole(value),
+            A1_CLIP => self.a1_clip = Clip(value),
+            A1_INC => self.change_increment(|increment| increment.set_whole(value)),
+            A1_FINC => self.change_increment(|increment| increment.set_fraction(value)),
+            B_COUNT => {
+                (self.width, self.pixels_left, self.rows_left) =
+                    (value as u16, value as u16, (value >> 16) as u16)
+            }
+            A1_BASE => self.change_setting(|blitter| &mut blitter.windows().0.base, |base| *base = value),
+            A1_FLAGS => self.change_setting(|blitter| &mut blitter.windows().0.flags, |flags| *flags = value),
+            A1_STEP => {
+                self.change_setting(|blitter| &mut blitter.windows().0.step, |step| step.set_whole(value))
+            }
+            A1_FSTEP => {
+                self.change_setting(|blitter| &mut blitter.windows().0.step, |step| step.set_fraction(value))
+            }
+            A2_BASE => self.change_setting(|blitter| &mut blitter.windows().1.base, |base| *base = value),
+            A2_FLAGS => self.change_setting(|blitter| &mut blitter.windows().1.flags, |flags| *flags = value),
+            A2_MASK => self.change_setting(|blitter| &mut blitter.a2_mask, |mask| *mask = value),
+            A2_STEP => {
+                self.change_setting(|blitter| &mut blitter.windows().1.step, |step| step.set_whole(value))
+            }
+            B_STOP => self.write_stop(value, now),
+            _ => self.write_data(offset, value),
         }
     }
 
+    /// For a register from which `prepare` derives something. Many programs write them all for every blit.
+    #[inline(always)]
+    fn change_setting<T: Copy + PartialEq>(
+        &mut self,
+        register: impl Fn(&mut Self) -> &mut T,
+        change: impl Fn(&mut T),
+    ) {
+        let register = register(self);
+        let old = *register;
+        change(register);
+        let is_same = *register == old;
+        self.prepared &= is_same;
+    }
+
+    /// Each row of a textured polygon has its own.
+    #[inline(always)]
+    fn change_increment(&mut self, change: impl Fn(&mut Point)) {
+        change(&mut self.a1_increment);
+        let increment = self.a1_increment;
+        let is_followed = self.windows().0.set_increment(increment);
+        self.prepared &= is_followed;
+    }
+
+    #[inline(always)]
     fn write_data(&mut self, offset: u32, value: u32) {
         let data = &mut self.data;
         let set_long = |register: &mut u64| set_field(register, 8 * (offset & 4), 32, value);
@@ -131,6 +160,7 @@ impl Blitter {
         }
     }
 
+    #[inline(always)]
     fn write_command(&mut self, value: u32, now: Tick) {
         let (old, new) = (Mode::of_command(self.command), Mode::of_command(value));
         if old.has(DSTA2) != new.has(DSTA2) {
@@ -147,6 +177,7 @@ impl Blitter {
         }
     }
 
+    #[inline(never)]
     fn write_stop(&mut self, value: u32, now: Tick) {
         self.stop_enabled = value & STOP_ENABLE != 0;
         self.prepared = false;

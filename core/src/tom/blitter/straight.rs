@@ -109,7 +109,7 @@ impl Blitter {
         self.set_timer(timer);
         self.count_steps(mode, &run, done);
         if run.ends_row && done == run.steps {
-            self.end_row(mode, timer.last_cycle);
+            self.end_row(timer.last_cycle);
         }
         true
     }
@@ -142,7 +142,7 @@ impl Blitter {
         }
         let (steps, ends_row) = (end.checked_sub(x)? >> log2, end == row_end);
 
-        let (layout, size) = (&self.target.layout, mode.target_size());
+        let (layout, size) = (self.target.layout.of_depth(mode.depth()), mode.target_size());
         let address = layout.address(pointer.at_column(x));
         if self.pixels_left == 0 || !address.is_multiple_of(size) {
             return None;

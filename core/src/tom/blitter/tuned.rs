@@ -26,9 +26,12 @@ const COPYING: u64 = SRCEN | LFU_REPLACE;
 const Z_BUFFER: u64 = DSTEN | DSTENZ | DSTWRZ | GOURZ;
 
 const FILL: Shape = shape(0, PATDSEL | LFU | GOURZ | CLIP_A1 | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
+const PATTERN: Shape = shape(PATDSEL, LFU | GOURZ | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
 const GOURAUD: Shape =
     shape(GOURD | PATDSEL, LFU | GOURZ | CLIP_A1 | TOPBEN | TOPNEN | NO_SOURCE | NO_COMPARATOR);
-const GOURAUD_Z: Shape = shape(PATDSEL | Z_BUFFER, GOURD | ZMODE | LFU | CLIP_A1 | BKGWREN | NO_SOURCE);
+const CRY_GOURAUD: Shape = shape(GOURD | PATDSEL, LFU | GOURZ | NO_SOURCE | NO_COMPARATOR);
+const GOURAUD_Z: Shape =
+    shape(PATDSEL | Z_BUFFER, GOURD | TOPBEN | TOPNEN | ZMODE | LFU | CLIP_A1 | BKGWREN | NO_SOURCE);
 /// Textures too: how the source's pointer moves is only a matter of numbers.
 const COPY: Shape = shape(COPYING, GOURZ | NO_COMPARATOR | NO_ADDER);
 const TRANSPARENT: Shape = shape(COPYING | DCOMPEN, CLIP_A1 | NO_ADDER);
@@ -38,6 +41,10 @@ const TEXTURE_Z: Shape = shape(COPYING | Z_BUFFER | BKGWREN, ZMODE | DCOMPEN | C
 const EXPAND: Shape = shape(BCOMPEN | PATDSEL, SRCEN | DSTEN | LFU | BKGWREN | CLIP_A1 | NO_ADDER);
 /// Logic, fades and blends: whatever reads the target.
 const MODIFY: Shape = shape(DSTEN, PATDSEL | ADDDSEL | LFU | TOPBEN | TOPNEN | CLIP_A1 | NO_COMPARATOR);
+const LOGIC: Shape =
+    shape(0, SRCEN | DSTEN | PATDSEL | LFU | CLIP_A1 | SOURCE_PHRASE | NO_COMPARATOR | NO_ADDER);
+const Z_FILL: Shape =
+    shape(PATDSEL | DSTWRZ, DSTEN | DSTENZ | ZMODE | LFU | CLIP_A1 | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
 const ANYTHING: Shape = shape(0, !0);
 
 const fn shape(on: u64, either: u64) -> Shape {
@@ -53,9 +60,18 @@ impl Shape {
         Self { either: self.either | either, ..self }
     }
 
+    const fn without(self, off: u64) -> Self {
+        Self { either: self.either & !off, ..self }
+    }
+
     /// In phrase mode the depth matters only at a row's ends.
     const fn phrases(self) -> Self {
         self.or(DEPTH).with(if self.on & SRCEN != 0 { PHRASE | SOURCE_PHRASE } else { PHRASE })
+    }
+
+    const fn phrases_of(self, bits_log2: u32) -> Self {
+        let Self { on, either } = self.phrases();
+        Self { on: on | depth(bits_log2), either: either & !DEPTH }
     }
 
     const fn pixels(self, bits_log2: u32) -> Self {
@@ -88,31 +104,39 @@ macro_rules! shapes {
 }
 
 shapes! {
-    0 => FILL.phrases(),
-    1 => GOURAUD.phrases(),
-    2 => GOURAUD_Z.phrases(),
-    3 => COPY.phrases(),
-    4 => TRANSPARENT.with(DSTEN).phrases(),
-    5 => MODIFY.phrases().or(SOURCE_PHRASE),
-    6 => MODIFY.with(SRCEN).phrases(),
-    7 => FILL.pixels(BYTES),
-    8 => FILL.pixels(WORDS),
-    9 => FILL.pixels(LONGS),
-    10 => COPY.pixels(BYTES),
-    11 => COPY.pixels(WORDS),
-    12 => COPY.pixels(LONGS),
-    13 => TRANSPARENT.pixels(BYTES),
-    14 => TRANSPARENT.pixels(WORDS),
-    15 => EXPAND.pixels(BYTES),
-    16 => EXPAND.pixels(WORDS),
-    17 => CLIPPED.pixels(WORDS),
-    18 => SHADED.pixels(WORDS),
-    19 => GOURAUD.pixels(WORDS),
-    20 => GOURAUD_Z.pixels(WORDS),
-    21 => TEXTURE_Z.pixels(WORDS),
-    22 => ANYTHING.pixels(BYTES),
-    23 => ANYTHING.pixels(WORDS),
-    24 => ANYTHING,
+    0 => PATTERN.phrases_of(BYTES),
+    1 => PATTERN.phrases_of(WORDS),
+    2 => FILL.phrases(),
+    3 => CRY_GOURAUD.phrases_of(WORDS),
+    4 => GOURAUD.phrases(),
+    5 => GOURAUD_Z.phrases(),
+    6 => COPY.phrases(),
+    7 => TRANSPARENT.with(DSTEN).phrases(),
+    8 => MODIFY.phrases().or(SOURCE_PHRASE),
+    9 => MODIFY.with(SRCEN).phrases(),
+    10 => FILL.pixels(BYTES),
+    11 => FILL.pixels(WORDS),
+    12 => FILL.pixels(LONGS),
+    13 => COPY.pixels(BYTES),
+    14 => COPY.pixels(WORDS),
+    15 => COPY.pixels(LONGS),
+    16 => TRANSPARENT.pixels(BYTES),
+    17 => TRANSPARENT.pixels(WORDS),
+    18 => EXPAND.pixels(BYTES),
+    19 => EXPAND.pixels(WORDS),
+    20 => CLIPPED.pixels(WORDS),
+    21 => SHADED.without(DCOMPEN | CLIP_A1).pixels(WORDS),
+    22 => SHADED.pixels(WORDS),
+    23 => CRY_GOURAUD.pixels(WORDS),
+    24 => GOURAUD.pixels(WORDS),
+    25 => GOURAUD_Z.pixels(WORDS),
+    26 => TEXTURE_Z.pixels(WORDS),
+    27 => Z_FILL.pixels(WORDS),
+    28 => LOGIC.pixels(BYTES),
+    29 => LOGIC.pixels(WORDS),
+    30 => ANYTHING.pixels(BYTES),
+    31 => ANYTHING.pixels(WORDS),
+    32 => ANYTHING,
 }
 
 /// The shape for a mode. It is looked for only when the mode changes, as a polygon's rows all have the same.

@@ -20,6 +20,8 @@ use crate::vectors::with_vectors;
 const ROW_BYTES: u32 = MemoryTiming::ROW_BYTES;
 /// Fewer steps than this do not repay the preparations.
 const FEWEST_STEPS: u32 = 12;
+/// The same, for a blit whose steps cannot run straight.
+const FEWEST_SLOW_STEPS: u32 = 3;
 /// In the gathered source, the phrase that the shifter already holds comes first.
 const HELD: usize = 8;
 /// The addresses that are worked out at once.
@@ -77,12 +79,7 @@ impl Blitter {
             && !(phrase && (uses_z || mode.has(SRCSHADE)));
         let fits_target = match target.base {
             ..RAM_END => !mode.has(DSTENZ | DSTWRZ) || (1..=target.gap).contains(&target.z_offset),
-            _ => {
-                !mode.has(DSTEN | DSTENZ | DSTWRZ)
-                    && target.gap == 0
-                    && mode.target_size() > 1
-                    && (!mode.has(SRCEN) || source.each_step.by.y() == 0)
-            }
+            _ => !mode.has(DSTEN | DSTENZ | DSTWRZ) && target.gap == 0 && mode.target_size() > 1,
         };
         // Pixels are put side by side, which suits the adders and Z only if they are words.
         let fits_lanes = phrase || mode.depth() == WORDS || !(uses_z || mode.has(GOURD | SRCSHADE | ADDDSEL));
@@ -94,7 +91,8 @@ impl Blitter {
             && (plain_source || !mode.has(SRCEN))
             && fits_target
             && fits_lanes;
-        if fits { FEWEST_STEPS << mode.step_pixels_log2() } else { u32::MAX }
+        let fewest = if self.straight { FEWEST_STEPS } else { FEWEST_SLOW_STEPS };
+        if fits { fewest << mode.step_pixels_log2() } else { u32::MAX }
     }
 
     /// Does some of the row, so that another step starts before `limit`. Returns whether it should be tried again
@@ -107,7 +105,12 @@ impl Blitter {
         let is_steep = mode.has(GOURD) && times(mode, self.data.intensity_step, per_vector).is_none()
             || mode.has_all(GOURZ | DSTWRZ) && times(Z_ADDER, self.data.z_step, per_vector).is_none();
         let in_ram = run.address < RAM_END;
-        if is_steep || in_ram != (layout.base < RAM_END) || !in_ram && !map::is_video_memory(run.address) {
+        // With no write to close the source's DRAM row, only a source that keeps to one takes a steady time.
+        let is_level = !mode.has(SRCEN) || self.source.each_step.by.y() == 0;
+        if is_steep
+            || in_ram != (layout.base < RAM_END)
+            || !(in_ram || map::is_video_memory(run.address) && is_level)
+        {
             return false;
         }
         if layout.gap != 0 && !run.address.is_multiple_of(8) || !in_ram && run.head != !0 {

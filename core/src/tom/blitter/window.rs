@@ -14,6 +14,7 @@ const XADD_SHIFT: u32 = 16;
 const XADD_PHRASE: u32 = 0;
 const XADD_PIXEL: u32 = 1;
 const XADD_ZERO: u32 = 2;
+const XADD_INCREMENT: u32 = 3;
 const MASKED: u32 = 1 << 15;
 const YADD: u32 = 1 << 18;
 const XSIGN: u32 = 1 << 19;
@@ -147,7 +148,13 @@ impl Layout {
         }
     }
 
-    /// The same layout, for a caller that knows it to have this depth and no gaps.
+    /// The same layout, for a caller that has its depth as a constant.
+    #[inline(always)]
+    pub fn of_depth(self, depth: u32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// The same, if it has no gaps either.
     #[inline(always)]
     pub fn packed(self, depth: u32) -> Self {
         Self { depth, gap: 0, ..self }
@@ -244,6 +251,16 @@ impl Window {
     #[inline(always)]
     pub fn prepare_a2(&mut self, command: Mode, a1: &Self, a2_mask: u32) {
         self.prepare(a1.flags, a1.whole_step(true), self.whole_step(command.has(UPDA2)), self.mask(a2_mask));
+    }
+
+    /// Follows a change to A1's increment. Returns false if the window must be prepared again instead.
+    #[inline(always)]
+    pub fn set_increment(&mut self, increment: Point) -> bool {
+        let is_used = self.x_mode() == XADD_INCREMENT;
+        if is_used {
+            self.each_step.by = increment;
+        }
+        !is_used || self.scans == (increment == Point::new(ONE, 0))
     }
 
     /// A2's mask applies to the pointer that is kept, and so to the one that a blit starts from.
