@@ -23,6 +23,7 @@ mod buttons;
 
 pub use boot::BootRom;
 pub use buttons::Buttons;
+pub use cart::gamedrive::{Card, DriveNote, Entry};
 pub use clock::{Region, Tick};
 pub use content::Content;
 pub use controls::{Controls, Device};

@@ -19,6 +19,21 @@ impl Engine {
     pub const ALL: [Self; 3] = [Self::Recompiler, Self::Interpreter, Self::Reference];
 }
 
+/// Whether an add-on is fitted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    #[default]
+    Auto,
+    Enabled,
+    Disabled,
+}
+
+impl Presence {
+    pub(crate) fn decide(self, is_needed: impl FnOnce() -> bool) -> bool {
+        self == Self::Enabled || self == Self::Auto && is_needed()
+    }
+}
+
 /// The two revisions of the console, by the letter that starts their serial numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
@@ -33,6 +48,8 @@ pub struct Options {
     /// Whose boot ROM the user wants, if not ours. The host finds it with [`crate::io::boot_rom::find`].
     pub boot_rom: Option<Model>,
     pub ports: [Device; PORTS],
+    /// Read only when a console is made, since it changes the size of a state.
+    pub gamedrive: Presence,
 }
 
 /// One option, as a host shows it.
@@ -99,6 +116,17 @@ pub const DEFINITIONS: &[Definition] = &[
         ],
     },
     Definition {
+        key: "onca_gamedrive",
+        label: "GameDrive",
+        help: "Auto fits one for a game that is over 6 MB or has the code to look for it. Enable it for a packed \
+               game that needs one and hangs. A change takes effect when the game is next opened.",
+        choices: &[
+            Choice { value: "auto", label: "Auto", apply: |o| o.gamedrive = Presence::Auto },
+            Choice { value: "enabled", label: "Enabled", apply: |o| o.gamedrive = Presence::Enabled },
+            Choice { value: "disabled", label: "Disabled", apply: |o| o.gamedrive = Presence::Disabled },
+        ],
+    },
+    Definition {
         key: PORT_KEYS[0],
         label: "Port 1",
         help: "What is plugged into the left port. A light gun works only here.",
@@ -147,6 +175,7 @@ mod tests {
             engine: Engine::Reference,
             boot_rom: Some(Model::M),
             ports: [Device::Rotary; 2],
+            gamedrive: Presence::Enabled,
         };
         for definition in DEFINITIONS {
             options.set(definition.key, definition.choices[0].value).unwrap();

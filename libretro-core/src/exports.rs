@@ -6,7 +6,7 @@ use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::io::content::{self, Opened};
-use onca_core::{Region, StateError};
+use onca_core::{DriveNote, Region, StateError};
 
 use crate::frontend::{Frontend, c_string};
 use crate::game::{self, Game};
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
         // SAFETY: the frontend gives null or a whole `retro_game_info`.
         let opened =
             unsafe { game::read_content(info.as_ref()) }.inspect_err(|refusal| frontend.error(refusal));
-        let Ok(Opened { content, patch }) = opened else { return false };
+        let Ok((Opened { content, patch }, path)) = opened else { return false };
         if let Some(patch) = patch {
             frontend.announce(format_args!("Patched with {patch}"));
         }
@@ -123,7 +123,13 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
         }
         let options = options::read(&frontend);
         frontend.info(format_args!("Starting at ${:06X} with {options:?}", content.entry));
-        slot::replace(Some(Game::new(content, options, game::read_boot_rom(&frontend, options))));
+        let foreign_save = path.and_then(|path| game::find_save(&frontend, &path, &content));
+        let mut game =
+            Game { foreign_save, ..Game::new(content, options, game::read_boot_rom(&frontend, options)) };
+        if let Some(card) = game::find_card(&frontend) {
+            game.jaguar.insert_card(Box::new(card));
+        }
+        slot::replace(Some(game));
         input::declare(&frontend);
         if let Some(ram) = memory(RETRO_MEMORY_SYSTEM_RAM) {
             // SAFETY: the machine's RAM never moves.
@@ -170,11 +176,23 @@ pub extern "C" fn retro_run() {
             let boot_rom = game::read_boot_rom(&frontend, options);
             slot::running(|game| game.configure(options, boot_rom));
         }
+        match slot::running(Game::import_save).flatten() {
+            Some(Ok(name)) => frontend.announce(format_args!("Imported the save {name}")),
+            Some(Err(error)) => frontend
+                .error(format_args!("{error}. To try again, close the game and delete its .srm file.")),
+            None => {}
+        }
         let controls = input::read(&frontend);
         match slot::running(|game| game.run_frame(input::devices(&frontend), &controls)) {
             // SAFETY: a frontend does not run, load or unload from inside a callback.
             Some(frame) => unsafe { frame.present(&frontend) },
             None => av::repeat_picture(&frontend, announced()),
+        }
+        for note in slot::running(|game| game.jaguar.take_drive_notes()).into_iter().flatten() {
+            match note {
+                DriveNote::Debug(text) => frontend.info(text),
+                DriveNote::Fault(fault) => frontend.error(fault),
+            }
         }
     })
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_uint};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::cheats::Cheat;
 use onca_core::controls::PORTS;
 use onca_core::io::boot_rom;
+use onca_core::io::card::{self, CardFolder};
 use onca_core::io::content::{self, Opened};
+use onca_core::io::saves::{self, ImportError, Imported};
 use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options};
 
 use crate::av::{Format, Frame};
@@ -21,17 +23,28 @@ pub struct Game {
     pub cheats: BTreeMap<c_uint, Cheat>,
     /// What the frontend was last told.
     pub announced: Format,
+    /// Another emulator's save, until the first frame. Only then has the frontend loaded its own, if it has one.
+    pub foreign_save: Option<Result<Imported, ImportError>>,
 }
 
 impl Game {
     pub fn new(content: Content, options: Options, boot_rom: BootRom) -> Self {
         let jaguar = Jaguar::with_boot_rom(content, options, boot_rom);
-        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), jaguar }
+        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), foreign_save: None, jaguar }
     }
 
     pub fn configure(&mut self, options: Options, boot_rom: BootRom) {
         self.jaguar.set_options(options);
         self.jaguar.set_boot_rom(boot_rom);
+    }
+
+    /// Takes the foreign save if the game has none of its own, and gives its name.
+    pub fn import_save(&mut self) -> Option<Result<String, ImportError>> {
+        let found = self.foreign_save.take().filter(|_| saves::is_blank(self.jaguar.save_ram()))?;
+        Some(found.map(|save| {
+            save.put_in(self.jaguar.save_ram_mut());
+            save.name
+        }))
     }
 
     pub fn run_frame(&mut self, devices: [Device; PORTS], controls: &[Controls]) -> Frame {
@@ -61,7 +74,7 @@ impl Game {
 ///
 /// # Safety
 /// `info.path` is null or a C string, and `info.data` is null or `info.size` bytes.
-pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Opened, String> {
+pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<(Opened, Option<PathBuf>), String> {
     let info = info.filter(|info| !(info.path.is_null() && info.data.is_null()));
     let info = info.ok_or("Onca needs a cartridge or a program to load.")?;
     // SAFETY: the caller vouches for the path.
@@ -72,21 +85,47 @@ pub unsafe fn read_content(info: Option<&retro_game_info>) -> Result<Opened, Str
         Some(path) => content::open_loaded(path, data),
         None => content::recognise(data.unwrap_or_default()).map(|content| Opened { content, patch: None }),
     };
-    content.map_err(|error| match path.as_ref().and_then(|path| path.file_name()) {
+    let content = content.map_err(|error| match path.as_ref().and_then(|path| path.file_name()) {
         Some(name) => format!("Cannot load {}: {error}", name.display()),
         None => format!("Cannot load the game: {error}"),
-    })
+    });
+    Ok((content?, path))
+}
+
+/// Looks beside the game and in the frontend's folder of saves. A `.srm` file is the frontend's own business.
+pub fn find_save(
+    frontend: &Frontend,
+    game: &Path,
+    content: &Content,
+) -> Option<Result<Imported, ImportError>> {
+    let extensions: Vec<_> =
+        saves::EXTENSIONS.iter().copied().filter(|&extension| extension != "srm").collect();
+    let folder = folder(frontend, RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY);
+    saves::find(content::file_of(game), content, folder.as_deref(), &extensions)
 }
 
 /// The boot ROM that the user chose, or else a message and the built-in one.
 pub fn read_boot_rom(frontend: &Frontend, options: Options) -> BootRom {
-    // SAFETY: the command fills in a pointer.
-    let folder = unsafe { frontend.ask(RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY, ptr::null::<c_char>()) };
-    // SAFETY: a pointer that is not null is a C string.
-    let folder = folder.filter(|text| !text.is_null()).map(|text| path_of(unsafe { CStr::from_ptr(text) }));
-    boot_rom::find(folder.as_deref(), options.boot_rom)
+    boot_rom::find(system_folder(frontend).as_deref(), options.boot_rom)
         .inspect_err(|error| frontend.error(error))
         .unwrap_or_default()
+}
+
+/// The GameDrive's card, if the user has made a folder for it.
+pub fn find_card(frontend: &Frontend) -> Option<CardFolder> {
+    CardFolder::new(&system_folder(frontend)?.join(card::FOLDER_NAME)).ok()
+}
+
+fn system_folder(frontend: &Frontend) -> Option<PathBuf> {
+    folder(frontend, RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY)
+}
+
+/// `command` is one of those that ask for a directory.
+fn folder(frontend: &Frontend, command: c_uint) -> Option<PathBuf> {
+    // SAFETY: the command fills in a pointer.
+    let folder = unsafe { frontend.ask(command, ptr::null::<c_char>()) };
+    // SAFETY: a pointer that is not null is a C string.
+    folder.filter(|text| !text.is_null()).map(|text| path_of(unsafe { CStr::from_ptr(text) }))
 }
 
 /// A Unix path is any bytes.

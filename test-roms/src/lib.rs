@@ -7,7 +7,7 @@ mod verdict;
 
 pub use cartridge::Cartridge;
 pub use devices::Ports;
-pub use programs::{DEMO, DEVICES, PROGRAMS, Program};
+pub use programs::{DEMO, DEVICES, GAMEDRIVE, PROGRAMS, Program};
 pub use verdict::{Failure, Verdict};
 
 /// The built-in demo, as a cartridge image.

@@ -55,6 +55,7 @@ macro_rules! program {
 
 pub const DEMO: Program = program!("demo", "demo/main.s");
 pub const DEVICES: Program = program!("devices", "tests/devices.s");
+pub const GAMEDRIVE: Program = program!("gamedrive", "tests/gamedrive.s");
 
 pub const PROGRAMS: &[Program] = &[
     program!("m68000", "tests/m68000.s"),
@@ -73,6 +74,7 @@ pub const PROGRAMS: &[Program] = &[
     program!("eeprom_128", "tests/eeprom_128.s"),
     program!("eeprom_512", "tests/eeprom_512.s"),
     program!("eeprom_2048", "tests/eeprom_2048.s"),
+    GAMEDRIVE,
     program!("mailboxes", "tests/mailboxes.s"),
     program!("console_bus", "tests/console_bus.s"),
     program!("console_gpu", "tests/console_gpu.s"),

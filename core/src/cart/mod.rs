@@ -1,7 +1,8 @@
-//! What is in a cartridge: the ROM, and the EEPROM that holds saved games.
+//! What is in a cartridge: the ROM, the EEPROM that holds saved games, and perhaps a GameDrive.
 
 pub mod boot_block;
 mod eeprom;
+pub mod gamedrive;
 pub mod header;
 mod rom;
 

@@ -1,19 +1,41 @@
 //! A ROM as the bus sees it: the cartridge's, or the console's own.
 
-use super::ERASED;
+use super::{ERASED, WINDOW};
 use crate::bus::map::CART;
 
-/// A cartridge ignores the address lines that its chips do not need, so it repeats at the next power of two.
+const PAGE_BITS: u32 = 20;
+const PAGE: u32 = 1 << PAGE_BITS;
+const PAGES: usize = (CART / PAGE) as usize;
+
 pub struct Rom {
     bytes: Vec<u8>,
+    /// The address lines within a megabyte that are wired.
     address_lines: u32,
+    /// For each megabyte of addresses: where in `bytes` it starts, and how far they can be read straight on.
+    pages: [(u32, u32); PAGES],
 }
 
 impl Rom {
+    /// A cartridge ignores the address lines that its chips do not need, so it repeats at the next power of two.
     pub fn new(mut bytes: Vec<u8>) -> Self {
         bytes.resize(bytes.len().next_multiple_of(2), ERASED);
-        let address_lines = (bytes.len().next_power_of_two() - 1) as u32 & (CART - 1);
-        Self { bytes, address_lines }
+        let lines = (bytes.len().next_power_of_two() - 1) as u32;
+        let end = bytes.len().min(WINDOW.len()) as u32;
+        let pages = std::array::from_fn(|page| ((page as u32 * PAGE) & lines, end));
+        Self { bytes, address_lines: lines % PAGE, pages }
+    }
+
+    /// Makes a megabyte of addresses show one of those of the image.
+    pub(super) fn show(&mut self, page: usize, bank: usize) {
+        self.pages[page] = (bank as u32 * PAGE, (bank as u32 + 1) * PAGE);
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
     }
 
     /// The word that holds an address in the cartridge's window.
@@ -27,15 +49,20 @@ impl Rom {
         u32::from(self.word(address)) << 16 | u32::from(self.word(address + 2))
     }
 
-    /// The image from an address to its end. It is empty in the gap before the image repeats.
+    /// The image from an address to its end, or its bank's. It is empty in the gap before the image repeats.
     #[inline]
     pub fn bytes_from(&self, address: u32) -> &[u8] {
-        self.bytes.get(self.offset(address)..).unwrap_or_default()
+        self.bytes.get(self.offset(address)..self.page(address).1 as usize).unwrap_or_default()
     }
 
     #[inline]
-    fn offset(&self, address: u32) -> usize {
-        (address & self.address_lines) as usize
+    pub(super) fn offset(&self, address: u32) -> usize {
+        (self.page(address).0 | address & self.address_lines) as usize
+    }
+
+    #[inline]
+    fn page(&self, address: u32) -> (u32, u32) {
+        self.pages[(address >> PAGE_BITS) as usize % PAGES]
     }
 }
 

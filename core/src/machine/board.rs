@@ -4,6 +4,7 @@ use crate::BootRom;
 use crate::bus::map::{TOM_WIDE, VIDEO_MEMORY};
 use crate::bus::{DmaBus, MemoryTiming, Ram, map};
 use crate::cart::Rom;
+use crate::cart::gamedrive::{self, GameDrive};
 use crate::clock::{NEVER, Region, Tick, Timer};
 use crate::jerry::{Jerry, Sound};
 use crate::risc::{CTRL, CTRL_CPUINT, REGISTERS_SIZE, Risc, Unit};
@@ -114,6 +115,8 @@ impl Port {
 pub struct Roms {
     pub cart: Rom,
     pub boot: BootRom,
+    /// With one, `cart` is its memory. It has a part of a state to itself.
+    pub drive: Option<Box<GameDrive>>,
 }
 
 /// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
@@ -170,6 +173,12 @@ impl Board {
             Place::Tom(PIT1) => self.pit.divider_count(now),
             Place::Tom(INT1) => self.interrupts.read_int1(),
             Place::Tom(address) => self.video.read(address - map::TOM, now),
+            Place::Jerry
+                if gamedrive::PORT.contains(&address)
+                    && let Some(drive) = &self.roms.drive =>
+            {
+                drive.read(address, now)
+            }
             Place::Jerry => self.jerry.read(address - map::JERRY, now),
             Place::RiscRam(unit, offset) => {
                 self.ports[unit as usize].read(address, self.riscs[unit as usize].ram.long(offset))
@@ -186,6 +195,7 @@ impl Board {
         match Place::of(address) {
             Place::Tom(PIT0 | PIT1) => now,
             Place::Tom(address) => self.video.steady_until(address - map::TOM, now),
+            Place::Jerry if gamedrive::PORT.contains(&address) && self.roms.drive.is_some() => now,
             Place::Jerry => self.jerry.steady_until(address - map::JERRY, now),
             _ => NEVER,
         }
@@ -205,6 +215,15 @@ impl Board {
                     _ => self.video.write(address - map::TOM, value, now),
                 }
                 self.schedule_changed |= address < VIDEO_MEMORY;
+            }
+            Place::Jerry
+                if gamedrive::PORT.contains(&address)
+                    && let Some(drive) = &mut self.roms.drive =>
+            {
+                drive.write(address, value, now, &mut self.roms.cart)
+            }
+            Place::Cart if let Some(drive) = &mut self.roms.drive => {
+                drive.write_memory(address, value, &mut self.roms.cart)
             }
             Place::Jerry => {
                 self.jerry.write(address - map::JERRY, value, now, &mut self.sound);

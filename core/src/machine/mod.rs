@@ -8,12 +8,14 @@ mod board;
 mod contention;
 mod cpu_view;
 mod devices;
+mod drive;
 mod risc_view;
 mod saved;
 mod schedule;
 mod sharing;
 
 use crate::bus::map::CART;
+use crate::cart::gamedrive::GameDrive;
 use crate::cart::{Rom, boot_block};
 use crate::content::Section;
 use crate::controls::{self, Controls, Device, PORTS};
@@ -63,10 +65,18 @@ impl Jaguar {
     /// [`Self::new`], with a user's boot ROM. Only a cartridge that it can start goes through it: a program that a
     /// development kit would upload keeps the built-in boot.
     pub fn with_boot_rom(content: Content, options: Options, boot_rom: BootRom) -> Self {
-        let identity = saved::identity(&content);
+        let has_drive = options.gamedrive.decide(|| GameDrive::is_needed_by(&content));
+        let identity = saved::identity(&content) ^ u64::from(has_drive);
         let Content { rom, sections, entry } = content;
 
-        let system = Box::new(System::new(Rom::new(rom), options.region));
+        let (drive, rom) = if has_drive {
+            let (drive, memory) = GameDrive::new(rom);
+            (Some(Box::new(drive)), memory)
+        } else {
+            (None, Rom::new(rom))
+        };
+        let mut system = Box::new(System::new(rom, options.region));
+        system.board.roms.drive = drive;
         let (eagerness, undo) = (Eagerness::default(), Vec::new());
         let mut jaguar =
             Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None, undo };
@@ -108,6 +118,7 @@ impl Jaguar {
         self.system.power_cycle(self.options.region);
         self.ram_mut().fill(0);
         self.halt_at = None;
+        self.with_drive(GameDrive::reset);
         self.boot();
     }
 
@@ -169,12 +180,16 @@ impl Jaguar {
 
     /// [`Self::run_frame`], watched by `hooks`. They never change the outcome.
     pub fn run_frame_with(&mut self, hooks: &mut impl Hooks) -> Outcome {
+        if self.drive().is_some_and(GameDrive::reset_is_due) {
+            self.reset();
+        }
         let mut run = Run { system: &mut self.system, hooks };
         loop {
             if self.halt_at.take_if(|time| *time <= run.system.slice.start).is_some() {
                 return Outcome::Halted(Halt::Time);
             }
             if run.events() {
+                self.with_drive(|drive, _| drive.end_frame());
                 return Outcome::Done;
             }
             run.slice();

@@ -5,11 +5,12 @@
 //! | 8 | `ONCASAVE` |
 //! | 4 | The format's version |
 //! | 8 | The content's identity |
-//! | 8 | XXH3 of all that follows |
+//! | 8 | XXH3 of what follows, to the end of main RAM |
 //! | 8 | The boot ROM's identity |
 //! | 1 | The region |
 //! | some 38,000 | The chips, as each lists its [`Field`]s |
 //! | 2 MiB | Main RAM |
+//! | some 16 MiB | The GameDrive, if there is one |
 
 use std::hash::Hasher;
 
@@ -18,6 +19,7 @@ use twox_hash::XxHash3_64;
 use super::Jaguar;
 use super::schedule::System;
 use crate::bus::map::RAM_SIZE;
+use crate::cart::gamedrive::GameDrive;
 use crate::clock::{Region, Tick};
 use crate::state::{Field, Reader, StateError, Writer};
 use crate::{BootRom, Content};
@@ -104,13 +106,21 @@ impl System {
 impl Jaguar {
     /// The same for as long as this content is loaded.
     pub fn state_size(&self) -> usize {
-        HEADER_SIZE + BOOT_IDENTITY_SIZE + self.system.size() + RAM_SIZE
+        HEADER_SIZE + BOOT_IDENTITY_SIZE + self.system.size() + RAM_SIZE + self.drive_size()
+    }
+
+    fn drive_size(&self) -> usize {
+        self.drive().map_or(0, GameDrive::state_size)
     }
 
     /// Writes [`Self::state_size`] bytes at the start of `out`.
     pub fn save_state(&self, out: &mut [u8]) -> Result<(), StateError> {
         let size = self.state_size();
         let (header, body) = out.get_mut(..size).ok_or(StateError::NoRoom(size))?.split_at_mut(HEADER_SIZE);
+        let (body, rest) = body.split_at_mut(body.len() - self.drive_size());
+        if let Some(drive) = self.drive() {
+            drive.save(&self.system.board.roms.cart, rest);
+        }
         let (chips, ram) = body.split_at_mut(body.len() - RAM_SIZE);
         let mut writer = Writer::new(chips);
         self.system.board.roms.boot.identity.save(&mut writer);
@@ -151,6 +161,7 @@ impl Jaguar {
             return Err(StateError::Damaged);
         }
 
+        let drive_state = self.drive().map(|drive| drive.check(&header.0[body.len()..])).transpose()?;
         let mut chips = Reader(chips);
         let boot_rom = self.boot_rom_for(u64::from_le_bytes(*chips.take()?))?;
 
@@ -165,6 +176,9 @@ impl Jaguar {
         }
         self.system.board.roms.boot = boot_rom;
         self.undo = before;
+        if let Some(state) = drive_state {
+            self.with_drive(|drive, memory| drive.load(state, memory));
+        }
         Ok(())
     }
 

@@ -153,3 +153,38 @@ fn a_patch_beside_the_game_is_applied_unless_the_frontend_has_changed_the_data()
         assert_eq!(host.messages(), ["Patched with a@0x5000.ips"].repeat(messages));
     }
 }
+
+#[test]
+fn the_gamedrives_card_is_a_folder_that_the_user_makes_in_the_system_folder() {
+    let (folder, image) = (tempfile::tempdir().unwrap(), onca_test_roms::GAMEDRIVE.build().unwrap().image);
+    let name = std::ffi::CString::new(folder.path().to_str().unwrap()).unwrap();
+    let system_folder = Some(&*Box::leak(name.into_boxed_c_str()));
+    let play = || {
+        let host = Host::start(Record { system_folder, ..Record::default() });
+        assert!(host.load(None, Some(&image)));
+        host.run(10);
+        host.messages()
+    };
+    assert!(matches!(&play()[..], [message] if message.contains("the GameDrive's card")));
+    std::fs::create_dir_all(folder.path().join("gamedrive/Sub")).unwrap();
+    assert!(play().is_empty());
+    assert_eq!(std::fs::read(folder.path().join("gamedrive/Sub/note.txt")).unwrap(), b"Hello");
+}
+
+#[test]
+fn a_save_from_elsewhere_is_imported_only_for_a_game_that_has_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let (game, words) = (folder.path().join("a.j64"), [0x12, 0x34].repeat(64));
+    let play = |own_save: &[u8]| {
+        let mut host = Host::start(Record::default());
+        assert!(host.load(Some(game.as_os_str().as_encoded_bytes()), Some(&demo())));
+        host.memory(RETRO_MEMORY_SAVE_RAM)[..own_save.len()].copy_from_slice(own_save);
+        host.run(2);
+        (host.memory(RETRO_MEMORY_SAVE_RAM)[..2].to_vec(), host.messages().join("\n"))
+    };
+    std::fs::write(game.with_extension("e2p"), &words).unwrap();
+    assert!(matches!(play(&[]), (save, message) if save == [0xFF; 2] && message.contains("a.little.e2p")));
+    std::fs::write(game.with_extension("little.e2p"), &words).unwrap();
+    assert_eq!(play(&[]), (vec![0x34, 0x12], "Imported the save a.little.e2p".into()));
+    assert_eq!(play(&[9]), (vec![9, 0xFF], String::new()));
+}

@@ -3,6 +3,7 @@
 mod demo;
 mod devices;
 mod engines;
+mod gamedrive;
 mod verdicts;
 
 use onca_core::Region;

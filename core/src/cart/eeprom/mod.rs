@@ -57,6 +57,8 @@ impl Default for Eeprom {
 }
 
 impl Eeprom {
+    pub const SIZE: usize = SIZE;
+
     /// Big-endian words, 2,048 bytes of them. A smaller chip uses the start.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

@@ -115,6 +115,11 @@ pub fn open_loaded(path: &Path, bytes: Option<&[u8]>) -> Result<Opened, ContentE
     Ok(Opened { content, patch: None })
 }
 
+/// The file that a path leads to: for `games.zip#one.j64`, the archive.
+pub fn file_of(path: &Path) -> &Path {
+    archive::split_path(path).0
+}
+
 /// Recognises a file's bytes.
 pub fn recognise(bytes: &[u8]) -> Result<Content, ContentError> {
     check_size(bytes, bytes.len() as u64)?;

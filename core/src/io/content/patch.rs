@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{ContentError, MAX_FILE_SIZE, Named, cartridge, read};
+use crate::io::folder_of;
 
 pub(super) const IPS: &[u8] = b"PATCH";
 pub(super) const BPS: &[u8] = b"BPS1";
@@ -50,8 +51,7 @@ pub(super) fn only<T>(mut found: Vec<(String, T)>) -> Result<Option<(String, T)>
 
 pub(super) fn beside(game: &Path) -> Result<Option<Named>, ContentError> {
     let game_name = game.file_name().unwrap_or_default().to_string_lossy();
-    let folder = game.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = fs::read_dir(folder_of(game)).into_iter().flatten().flatten();
     let named = entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry));
     let found = only(named.filter(|(name, _)| is_for(name, &game_name)).collect())?;
     let read = found.map(|(name, entry)| {

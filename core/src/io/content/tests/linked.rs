@@ -2,30 +2,6 @@
 
 use super::*;
 
-/// As GNU's linker lays one out: the first segment starts at the file's header, and the data runs in RAM.
-pub fn elf(text: u32, data: u32) -> Vec<u8> {
-    const TEXT: u32 = 0x100;
-    let header = longs(&[0x7F45_4C46, 0x0102_0100, 0, 0, 0x0002_0004, 1, text, 0x34, 0x138, 0, 0x0034_0020]);
-    let counts = longs(&[0x0003_0028, 0x0003_0000]);
-    let segment =
-        |kind, offset, address, size| longs(&[kind, offset, 0x1_0000, address, size, size + 64, 7, 2]);
-    let section = |kind, flags, offset| longs(&[0, kind, flags, 0, offset, 0, 0, 0, 2, 0]);
-    let segments = [segment(1, 0, text - TEXT, TEXT + 50), segment(4, 0, 0, 16), segment(1, 0x134, data, 4)];
-    let mut file = [header, counts, segments.concat()].concat();
-    file.resize(TEXT as usize, 0);
-    let sections = [section(0, 0, 0), section(1, 6, TEXT), section(1, 3, 0x134)];
-    [file, program(text), b"..data".to_vec(), sections.concat()].concat()
-}
-
-/// The three calls, and a pointer that is too far on for one step.
-pub fn relocatable() -> Vec<u8> {
-    gemdos(&with_pointer(0), &[0, 0, 0, 26, 6, 6, 1, 8, 0])
-}
-
-fn with_pointer(base: u32) -> Vec<u8> {
-    [program(base), vec![0; 250], longs(&[base + 2])].concat()
-}
-
 fn placed(name: &str, file: &[u8], load: Option<u32>, run: Option<u32>) -> Result<Content, ContentError> {
     Ok(open_placed(&folder(&[(name, file)]).path().join(name), Placement { load, run })?.content)
 }

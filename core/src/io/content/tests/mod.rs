@@ -4,55 +4,12 @@ mod archives;
 mod linked;
 mod patches;
 
+use onca_samples::programs::{self, *};
+use onca_samples::{damage, random_bytes};
+
 use super::*;
 use crate::content::Section;
 use crate::io::swapped;
-
-fn longs(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_be_bytes()).collect()
-}
-
-fn random_bytes(seed: u64, size: usize) -> Vec<u8> {
-    let mut bytes = vec![0; size];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    bytes
-}
-
-/// Sets three registers and calls three routines, which follow it.
-fn program(base: u32) -> Vec<u8> {
-    const RTS: [u8; 2] = [0x4E, 0x75];
-    let stores = [0xF0_0028, 0xF0_0058, 0xF1_4000].map(|register| longs(&[0x33FC_0000, register]));
-    let calls = [44, 46, 48].map(|offset| [&[0x4E, 0xB9], &longs(&[base + offset])[..]].concat());
-    [stores.concat(), calls.concat(), RTS.repeat(4)].concat()
-}
-
-fn cartridge(entry: u32, size: usize) -> Vec<u8> {
-    let mut image = random_bytes(1, size);
-    image[0] = 0xF6;
-    image[0x400..0x408].copy_from_slice(&longs(&[0x0404_0404, entry]));
-    image
-}
-
-/// Data comes before text in the file, with a gap, as only the section table can tell.
-fn coff(text: u32, data: u32) -> Vec<u8> {
-    let row = |address, size, offset, flags| longs(&[0, 0, address, address, size, offset, 0, 0, 0, flags]);
-    let headers = longs(&[0x0150_0003, 0, 0, 0, 0x001C_0003, 0x107, 50, 4, 0x100, text, text, data]);
-    let table = [row(text, 50, 0xB0, 0x20), row(data, 4, 0xA8, 0x40), row(0x9000, 0x100, 0xE2, 0x80)];
-    [headers, table.concat(), b"data....".to_vec(), program(text)].concat()
-}
-
-fn abs(text: u32, data: u32) -> Vec<u8> {
-    let parts = [&[0x60, 0x1B], &longs(&[50, 4, 0, 0, 0, text])[..], &[0xFF; 2], &longs(&[data, 0])];
-    [parts.concat(), program(text), b"data".to_vec()].concat()
-}
-
-fn gemdos(body: &[u8], rest: &[u8]) -> Vec<u8> {
-    [&[0x60, 0x1A], &longs(&[body.len() as u32, 0, 0, 0, 0, 0])[..], &[0; 2], body, rest].concat()
-}
-
-fn jag_server(command: u8, fields: &[u32]) -> Vec<u8> {
-    gemdos(&[b"JAGR", &[0, command][..], &longs(fields), &program(fields[0])].concat(), &[])
-}
 
 fn in_ram(parts: &[(u32, &[u8])], entry: u32) -> Content {
     let sections = parts.iter().map(|&(address, bytes)| Section { address, bytes: bytes.to_vec() }).collect();
@@ -75,17 +32,6 @@ fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
 /// Opens the first of some files.
 fn open_among(files: &[(&str, &[u8])]) -> Result<Content, ContentError> {
     open(&folder(files).path().join(files[0].0))
-}
-
-/// The file with a few of its bytes changed, and now and then cut short.
-fn damage(file: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
-    let mut file = file.to_vec();
-    for _ in 0..random.usize(1..5) {
-        let at = random.usize(..file.len());
-        file[at] = [0, 0xFF, random.u8(..)][random.usize(..3)];
-    }
-    file.truncate(random.usize(..8 * file.len()));
-    file
 }
 
 fn dumps(rom: &[u8]) -> Vec<Vec<u8>> {
@@ -192,7 +138,7 @@ fn a_file_that_is_cut_anywhere_is_called_truncated() {
         (coff(0x4000, 0x8000), 2),
         (abs(0x4000, 0x8000), 2),
         (jag_server(2, &[0x4000, 50]), 0x20),
-        (linked::elf(0x4000, 0x8000), 4),
+        (elf(0x4000, 0x8000), 4),
     ];
     for (file, magic_size) in files {
         (magic_size..file.len()).for_each(|size| assert_refused(recognise(&file[..size]), "truncated"));
@@ -255,18 +201,9 @@ fn random_bytes_are_not_a_program() {
 
 #[test]
 fn whatever_is_accepted_after_damage_fits_the_machine() {
-    let originals = [
-        coff(0x4000, 0x80_4000),
-        abs(0x4000, 0x8000),
-        jag_server(3, &[0x4000, 50, 0x4000]),
-        gemdos(&program(0x4000), &[0; 4]),
-        program(0x4000),
-        linked::relocatable(),
-        linked::elf(0x4000, 0x80_4000),
-    ];
     let mut random = fastrand::Rng::with_seed(4);
     let mut accepted = 0;
-    for original in originals.iter().cycle().take(3000) {
+    for original in programs::all().iter().cycle().take(3000) {
         if let Ok(content) = recognise(&damage(original, &mut random)) {
             assert!(content.entry % 2 == 0 && content.rom.len() <= 16 << 20);
             assert!(content.sections.iter().all(|part| part.address as usize + part.bytes.len() <= 2 << 20));

@@ -1,0 +1,34 @@
+//! A host's side of the GameDrive. With none in the slot, each of these does nothing.
+
+use super::Jaguar;
+use crate::cart::Rom;
+use crate::cart::gamedrive::{Card, DriveNote, GameDrive};
+
+impl Jaguar {
+    /// Gives the GameDrive a memory card, such as a [`crate::io::card::CardFolder`]. What the program then does
+    /// depends on the card's files, which no state holds.
+    pub fn insert_card(&mut self, card: Box<dyn Card>) {
+        self.with_drive(|drive, _| drive.card = Some(card));
+    }
+
+    /// Turn this on for frames that will be undone or have been played before, as in run-ahead and rewind. They then
+    /// change no file on the card, and leave no notes.
+    pub fn rehearse(&mut self, on: bool) {
+        self.with_drive(|drive, _| drive.rehearsing = on);
+    }
+
+    /// What the GameDrive has had to say since the last call.
+    pub fn take_drive_notes(&mut self) -> Vec<DriveNote> {
+        self.with_drive(|drive, _| std::mem::take(&mut drive.notes)).unwrap_or_default()
+    }
+
+    pub(super) fn drive(&self) -> Option<&GameDrive> {
+        self.system.board.roms.drive.as_deref()
+    }
+
+    /// Lends the GameDrive, and its memory.
+    pub(super) fn with_drive<T>(&mut self, work: impl FnOnce(&mut GameDrive, &mut Rom) -> T) -> Option<T> {
+        let roms = &mut self.system.board.roms;
+        Some(work(roms.drive.as_mut()?, &mut roms.cart))
+    }
+}
