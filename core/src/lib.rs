@@ -3,6 +3,7 @@
 mod boot;
 pub mod bus;
 mod cart;
+pub mod cd;
 pub mod cheats;
 pub mod clock;
 pub mod content;

@@ -41,12 +41,21 @@ pub enum Model {
     M,
 }
 
+/// The two ROMs that Atari made for the CD unit. The developers' does not authenticate discs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    Retail,
+    Developer,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub region: Region,
     pub engine: Engine,
     /// Whose boot ROM the user wants, if not ours. The host finds it with [`crate::io::boot_rom::find`].
     pub boot_rom: Option<Model>,
+    /// Likewise, whose CD BIOS.
+    pub cd_bios: Option<Edition>,
     pub ports: [Device; PORTS],
     /// Read only when a console is made, since it changes the size of a state.
     pub gamedrive: Presence,
@@ -116,6 +125,26 @@ pub const DEFINITIONS: &[Definition] = &[
         ],
     },
     Definition {
+        key: "onca_cd_bios",
+        label: "CD BIOS",
+        help: "The built-in one starts discs at once, and needs no file. Your own image of Atari's, in the \
+               system folder under any name, has its audio player and light show. A change takes effect at the \
+               next reset.",
+        choices: &[
+            Choice { value: "builtin", label: "Built-in", apply: |o| o.cd_bios = None },
+            Choice {
+                value: "retail",
+                label: "Atari's, retail",
+                apply: |o| o.cd_bios = Some(Edition::Retail),
+            },
+            Choice {
+                value: "developer",
+                label: "Atari's, for developers",
+                apply: |o| o.cd_bios = Some(Edition::Developer),
+            },
+        ],
+    },
+    Definition {
         key: "onca_gamedrive",
         label: "GameDrive",
         help: "Auto fits one for a game that is over 6 MB or has the code to look for it. Enable it for a packed \
@@ -174,6 +203,7 @@ mod tests {
             region: Region::Pal,
             engine: Engine::Reference,
             boot_rom: Some(Model::M),
+            cd_bios: Some(Edition::Retail),
             ports: [Device::Rotary; 2],
             gamedrive: Presence::Enabled,
         };

@@ -47,7 +47,11 @@ mod tests {
     fn key(rom: &[u8], sections: &[(u32, &[u8])]) -> String {
         let sections =
             sections.iter().map(|&(address, bytes)| Section { address, bytes: bytes.into() }).collect();
-        Game { title: "Same".into(), content: Content { rom: rom.into(), sections, entry: 0x4000 } }.key()
+        Game {
+            title: "Same".into(),
+            content: Content { rom: rom.into(), sections, entry: 0x4000, discs: None },
+        }
+        .key()
     }
 
     /// A change here would orphan every player's saves.

@@ -184,8 +184,9 @@ impl Host {
 
     /// The boot ROM that the user chose, or else a notice and the built-in one.
     fn boot_rom(&self) -> BootRom {
-        let found = boot_rom::find(Some(&self.folder.system()), self.settings.options().boot_rom);
-        found.map_err(|error| self.notices.error(error.into())).unwrap_or_default()
+        let found = boot_rom::find(Some(&self.folder.system()), self.settings.options());
+        found.errors.into_iter().for_each(|error| self.notices.error(error.into()));
+        found.boot_rom
     }
 
     fn send_boot_rom(&mut self) {

@@ -11,7 +11,7 @@ use onca_core::{DriveNote, Region, StateError};
 use crate::frontend::{Frontend, c_string};
 use crate::game::{self, Game};
 use crate::slot::{self, guard};
-use crate::{av, input, options};
+use crate::{av, discs, input, options};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_api_version() -> c_uint {
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn retro_get_system_info(info: *mut retro_system_info) {
             library_name: c"Onca".as_ptr(),
             library_version: VERSION.as_ptr(),
             valid_extensions: EXTENSIONS.as_ptr(),
-            // The frontend reads the file, so its archives and soft patches work.
+            // The frontend reads the file, so its archives and soft patches work. Discs are an exception.
             need_fullpath: false,
             block_extract: false,
         };
@@ -55,6 +55,7 @@ pub unsafe extern "C" fn retro_set_environment(callback: retro_environment_t) {
     guard(|| {
         Frontend::update(|frontend| frontend.environment = callback);
         options::declare(&Frontend::get());
+        discs::declare(&Frontend::get());
     })
 }
 
@@ -193,6 +194,9 @@ pub extern "C" fn retro_run() {
                 DriveNote::Debug(text) => frontend.info(text),
                 DriveNote::Fault(fault) => frontend.error(fault),
             }
+        }
+        if let Some(fault) = slot::running(|game| game.jaguar.disc()?.take_fault()).flatten() {
+            frontend.error(fault);
         }
     })
 }

@@ -15,6 +15,7 @@ use onca_core::io::saves::{self, ImportError, Imported};
 use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options};
 
 use crate::av::{Format, Frame};
+use crate::discs::Changer;
 use crate::frontend::Frontend;
 
 pub struct Game {
@@ -25,12 +26,15 @@ pub struct Game {
     pub announced: Format,
     /// Another emulator's save, until the first frame. Only then has the frontend loaded its own, if it has one.
     pub foreign_save: Option<Result<Imported, ImportError>>,
+    pub discs: Changer,
 }
 
 impl Game {
     pub fn new(content: Content, options: Options, boot_rom: BootRom) -> Self {
-        let jaguar = Jaguar::with_boot_rom(content, options, boot_rom);
-        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), foreign_save: None, jaguar }
+        let mut discs = Changer::new(&content);
+        let mut jaguar = Jaguar::with_boot_rom(content, options, boot_rom);
+        discs.resume(&mut jaguar);
+        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), foreign_save: None, jaguar, discs }
     }
 
     pub fn configure(&mut self, options: Options, boot_rom: BootRom) {
@@ -106,9 +110,9 @@ pub fn find_save(
 
 /// The boot ROM that the user chose, or else a message and the built-in one.
 pub fn read_boot_rom(frontend: &Frontend, options: Options) -> BootRom {
-    boot_rom::find(system_folder(frontend).as_deref(), options.boot_rom)
-        .inspect_err(|error| frontend.error(error))
-        .unwrap_or_default()
+    let found = boot_rom::find(system_folder(frontend).as_deref(), options);
+    found.errors.iter().for_each(|error| frontend.error(error));
+    found.boot_rom
 }
 
 /// The GameDrive's card, if the user has made a folder for it.
@@ -130,12 +134,12 @@ fn folder(frontend: &Frontend, command: c_uint) -> Option<PathBuf> {
 
 /// A Unix path is any bytes.
 #[cfg(unix)]
-fn path_of(text: &CStr) -> PathBuf {
+pub fn path_of(text: &CStr) -> PathBuf {
     <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text.to_bytes()).into()
 }
 
 /// Elsewhere libretro's paths are UTF-8.
 #[cfg(not(unix))]
-fn path_of(text: &CStr) -> PathBuf {
+pub fn path_of(text: &CStr) -> PathBuf {
     text.to_string_lossy().into_owned().into()
 }

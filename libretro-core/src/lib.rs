@@ -7,6 +7,7 @@
 #![expect(unsafe_code, reason = "this crate is the boundary with a C frontend")]
 
 mod av;
+mod discs;
 mod exports;
 mod frontend;
 mod game;

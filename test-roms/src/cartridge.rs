@@ -1,6 +1,6 @@
 //! Wraps an assembled program in a cartridge image.
 
-use onca_asm::{Assembly, Location};
+use onca_asm::Assembly;
 use onca_core::Content;
 use onca_core::bus::map::CART;
 
@@ -17,7 +17,7 @@ const ERASED: u8 = 0xFF;
 pub struct Cartridge {
     /// What a `.j64` file holds. It has no encrypted boot block.
     pub image: Vec<u8>,
-    assembly: Assembly,
+    pub(crate) assembly: Assembly,
 }
 
 impl Cartridge {
@@ -36,10 +36,5 @@ impl Cartridge {
     /// The value of one of the program's labels or equates.
     pub fn symbol(&self, name: &str) -> Option<u32> {
         self.assembly.symbol(name)
-    }
-
-    /// The line of source that made the byte at an address.
-    pub(crate) fn location(&self, address: u32) -> Option<Location> {
-        self.assembly.location(address.checked_sub(ENTRY)? as usize)
     }
 }

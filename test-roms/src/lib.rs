@@ -2,12 +2,16 @@
 
 mod cartridge;
 mod devices;
+mod discs;
+mod master;
 mod programs;
 mod verdict;
 
 pub use cartridge::Cartridge;
 pub use devices::Ports;
-pub use programs::{DEMO, DEVICES, GAMEDRIVE, PROGRAMS, Program};
+pub use discs::{TONE_AMPLITUDE, TONES, TestDisc, audio_disc};
+pub use master::{Format, Master, MasterTrack};
+pub use programs::{CD, CD_STREAM, CD_SWITCH, DEMO, DEVICES, DISC_PROGRAMS, GAMEDRIVE, PROGRAMS, Program};
 pub use verdict::{Failure, Verdict};
 
 /// The built-in demo, as a cartridge image.

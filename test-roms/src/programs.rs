@@ -17,6 +17,7 @@ macro_rules! sources {
 /// The files that programs include.
 const INCLUDES: &[(&str, &str)] = sources![
     "lib/cases.s",
+    "lib/cd.inc",
     "lib/console.s",
     "lib/jaguar.inc",
     "lib/pad.s",
@@ -24,6 +25,8 @@ const INCLUDES: &[(&str, &str)] = sources![
     "lib/start.s",
     "lib/timing.s",
     "lib/video.s",
+    "tests/cd_disc.inc",
+    "tests/cd_saves.s",
     "tests/eeprom.s",
     "tests/risc_common.s",
     "tests/risc_harness.s",
@@ -82,6 +85,13 @@ pub const PROGRAMS: &[Program] = &[
     DEMO,
 ];
 
+/// These boot from a disc, which [`Program::master`] makes.
+pub const DISC_PROGRAMS: &[Program] = &[CD, CD_STREAM];
+pub const CD: Program = program!("cd", "tests/cd.s");
+pub const CD_STREAM: Program = program!("cd_stream", "tests/cd_stream.s");
+/// It waits for somebody to change the disc.
+pub const CD_SWITCH: Program = program!("cd_switch", "tests/cd_switch.s");
+
 #[derive(Clone, Copy, Debug)]
 pub struct Program {
     pub name: &'static str,
@@ -91,9 +101,13 @@ pub struct Program {
 
 impl Program {
     pub fn build(&self) -> Result<Cartridge, onca_asm::Error> {
+        self.assemble(ENTRY).map(Cartridge::new)
+    }
+
+    pub(crate) fn assemble(&self, origin: u32) -> Result<onca_asm::Assembly, onca_asm::Error> {
         let files = || INCLUDES.iter().copied().chain([(self.path, self.source)]);
         let read = |wanted: &str| files().find(|(path, _)| *path == wanted).map(|(_, text)| text.to_owned());
-        onca_asm::assemble(self.path, ENTRY, &read).map(Cartridge::new)
+        onca_asm::assemble(self.path, origin, &read)
     }
 }
 

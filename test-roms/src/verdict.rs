@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use onca_asm::Location;
+use onca_asm::{Assembly, Location};
 
-use crate::Cartridge;
+use crate::cartridge::{Cartridge, ENTRY};
 
 const DONE: u32 = u32::from_be_bytes(*b"DONE");
 
@@ -29,11 +29,15 @@ pub struct Failure {
 
 impl Verdict {
     pub fn read(cartridge: &Cartridge, ram: &[u8]) -> Self {
-        let symbol = |name| cartridge.symbol(name).expect("every program includes lib/start.s");
+        Self::of(&cartridge.assembly, ENTRY, ram)
+    }
+
+    pub(crate) fn of(assembly: &Assembly, origin: u32, ram: &[u8]) -> Self {
+        let symbol = |name| assembly.symbol(name).expect("every program includes lib/start.s");
         let (longs, _) = ram.as_chunks();
         let long = |address: u32| u32::from_be_bytes(longs[address as usize / 4]);
         // A check leaves the address that it returns to, which may be the next line's.
-        let location = |address| cartridge.location(long(address).wrapping_sub(1));
+        let location = |address| assembly.location(long(address).checked_sub(origin + 1)? as usize);
         let failure = |index| {
             let field = |name| {
                 symbol("verdict_failures") + index * symbol("FAILURE_BYTES") + symbol(name)

@@ -46,7 +46,7 @@ const PLAY_ON_LINUX: &[Package] = &[
     ("mesa-vulkan-drivers", Unseen),
 ];
 
-const TEST: &[Package] = &[("retroarch", Program("retroarch"))];
+const TEST: &[Package] = &[("retroarch", Program("retroarch")), ("mame-tools", Program("chdman"))];
 
 /// A screen, a keyboard and a sound card for the desktop app's tests.
 const TEST_ON_LINUX: &[Package] = &[

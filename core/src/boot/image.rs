@@ -7,6 +7,7 @@ use twox_hash::XxHash3_64;
 use super::{Start, rom};
 use crate::bus::MemoryTiming;
 use crate::cart::Rom;
+use crate::cd::CdBios;
 
 /// What a data line reads when nothing drives it.
 const PULLED_UP: u8 = 0xFF;
@@ -18,13 +19,15 @@ pub struct BootRom {
     by_width: [Arc<Rom>; 4],
     /// Tells the states made with this image from others. Ours may change between versions, so it has no hash.
     pub(crate) identity: u64,
+    /// What a CD unit boots from, if not our own.
+    pub cd_bios: Option<CdBios>,
 }
 
 impl Default for BootRom {
     fn default() -> Self {
         // Ours drives every line, so that its handlers can run beside any cartridge.
         let chip = Arc::new(Rom::new(rom::image()));
-        Self { by_width: std::array::from_fn(|_| chip.clone()), identity: Self::BUILTIN }
+        Self { by_width: std::array::from_fn(|_| chip.clone()), identity: Self::BUILTIN, cd_bios: None }
     }
 }
 
@@ -43,7 +46,7 @@ impl BootRom {
             bytes.chunks_mut(width).for_each(|cycle| cycle[..width - 1].fill(PULLED_UP));
             Arc::new(Rom::new(bytes))
         });
-        Self { by_width, identity: XxHash3_64::oneshot(image) }
+        Self { by_width, identity: XxHash3_64::oneshot(image), cd_bios: None }
     }
 
     pub fn is_builtin(&self) -> bool {

@@ -2,6 +2,7 @@
 //! logo and no check of the signature. A development kit starts from the same state, and uploads a program. A
 //! cartridge whose boot block is a program of its own has that run, as on a console.
 
+pub mod cd;
 mod gpu;
 mod image;
 mod registers;
@@ -68,11 +69,8 @@ pub fn start(
     };
     registers::set_up(configuration, stop_object, region, write);
 
-    // On a console the reset vectors' place holds power-on noise, which as an object is a stop half the time. A
-    // list in cleared memory links there, and would otherwise keep the 68000 off the bus for ever.
-    let vectors = [0, STOP_OBJECT_TYPE].into_iter().chain((2..=u8::MAX).map(rom::handler));
-    let longs = [(stop_object, 0), (stop_object + 4, STOP_OBJECT_TYPE), (GPU_RAM, SIGNATURE_GOOD)];
-    for (address, value) in (0..).step_by(4).zip(vectors).chain(longs) {
+    leave_vectors(write);
+    for (address, value) in [(stop_object, 0), (stop_object + 4, STOP_OBJECT_TYPE)] {
         write_long(write, address, value);
     }
     upload(sections, write);
@@ -98,6 +96,15 @@ pub fn start(
     let pieces = program.len() / boot_block::BYTES_PER_PIECE;
     let entry = if skips_logo { stage::waiting(write) } else { stage::with_display(pieces, region, write) };
     Start { risc_registers, ..Start::new(entry, stack) }
+}
+
+/// On a console the reset vectors' place holds power-on noise, which as an object is a stop half the time. A list
+/// in cleared memory links there, and would otherwise keep the 68000 off the bus for ever.
+fn leave_vectors(write: &mut impl FnMut(u32, u16)) {
+    let vectors = [0, STOP_OBJECT_TYPE].into_iter().chain((2..=u8::MAX).map(rom::handler));
+    for (address, value) in (0..).step_by(4).zip(vectors).chain([(GPU_RAM, SIGNATURE_GOOD)]) {
+        write_long(write, address, value);
+    }
 }
 
 fn write_long(write: &mut impl FnMut(u32, u16), address: u32, value: u32) {

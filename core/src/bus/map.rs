@@ -8,6 +8,8 @@ pub const RAM_END: u32 = 0x40_0000;
 pub const RAM_MASK: u32 = RAM_SIZE as u32 - 1;
 
 pub const CART: u32 = 0x80_0000;
+/// With a CD unit, the last page of the cartridge's window.
+pub const BUTCH: u32 = 0xDF_FF00;
 pub const CART_END: u32 = 0xE0_0000;
 pub const BOOT_ROM: u32 = 0xE0_0000;
 

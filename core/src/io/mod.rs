@@ -3,6 +3,7 @@
 pub mod boot_rom;
 pub mod card;
 pub mod content;
+pub mod disc;
 pub mod saves;
 
 use std::path::Path;

@@ -32,6 +32,15 @@ impl Dac {
         (self.next_word, self.left_is_next) = (i2s.first_word(), true);
     }
 
+    /// Follows a change of the port's master, or of an outside master's rate.
+    pub fn resume(&mut self, i2s: &I2s, now: Tick) {
+        self.restart(i2s);
+        match i2s.master() {
+            Some(words) => self.next_word = words.next(now, 2, 0),
+            None => self.pass_until(now, i2s),
+        }
+    }
+
     /// Takes the words up to `now`. It is called before anything changes what is sent, or when.
     #[inline]
     pub fn catch_up(&mut self, i2s: &I2s, now: Tick, sound: &mut Sound) {
@@ -45,6 +54,14 @@ impl Dac {
         /// After this many a whole pair has been played, and the rest repeat it.
         const WORDS_TO_SETTLE: usize = 3;
 
+        // Under an outside clock both words are taken as the strobe falls.
+        if let Some(words) = i2s.master() {
+            if !self.muted {
+                self.output.step_to([true, false].map(|high| i2s.word(high)), self.next_word, sound);
+            }
+            self.next_word = words.next(now, 2, 0);
+            return;
+        }
         if i2s.is_strobing() && !self.muted {
             for _ in 0..WORDS_TO_SETTLE {
                 if self.next_word > now {
@@ -59,6 +76,10 @@ impl Dac {
                 self.pass(1, i2s);
             }
         }
+        self.pass_until(now, i2s);
+    }
+
+    fn pass_until(&mut self, now: Tick, i2s: &I2s) {
         if let Some(late) = now.checked_sub(self.next_word) {
             self.pass(late / i2s.word_ticks() + 1, i2s);
         }

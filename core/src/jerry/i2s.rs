@@ -1,10 +1,10 @@
 //! The synchronous serial port's timing (I2S.NET): the word strobe, and the interrupts that it gives.
 //!
 //! Writing SCLK restarts the bit counter. The strobe rises 16 bits later, and changes every 16 bits after that.
-//! Jerry sees each edge half a bit late, and takes the next word to send half a bit later still. Without a CD
-//! drive nothing else supplies a clock, so the port is dead unless Jerry is its master.
+//! Jerry sees each edge half a bit late, and takes the next word to send half a bit later still. When Jerry is not
+//! the master, only a CD drive can supply the clock.
 
-use crate::clock::{NEVER, Tick, next_beat};
+use crate::clock::{Beat, NEVER, Tick, next_beat};
 
 // SMODE
 const INTERNAL: u8 = 1 << 0;
@@ -26,6 +26,8 @@ pub struct I2s {
     mode: u8,
     /// When SCLK was written.
     restarted: Tick,
+    /// The words that come from outside. The strobe falls at each even one. It is saved with the CD unit.
+    pub outside: Option<Beat>,
 }
 
 crate::state::fields!(I2s { ltxd, rtxd, sclk, mode, restarted });
@@ -37,6 +39,12 @@ impl I2s {
 
     pub fn set_mode(&mut self, value: u16) {
         self.mode = value as u8;
+    }
+
+    /// The outside clock, if the port follows it.
+    #[inline]
+    pub fn master(&self) -> Option<Beat> {
+        self.outside.filter(|_| !self.has(INTERNAL))
     }
 
     pub fn is_strobing(&self) -> bool {
@@ -59,6 +67,13 @@ impl I2s {
 
     #[inline]
     pub fn next_interrupt(&self, after: Tick) -> Tick {
+        if let Some(words) = self.master() {
+            return match [RISING, FALLING].map(|edge| self.mode & (edge | EVERYWORD) != 0) {
+                [true, true] => words.next(after, 1, 0),
+                [false, false] => NEVER,
+                [rising, _] => words.next(after, 2, rising.into()),
+            };
+        }
         // In 32-bit mode words follow each other with no strobe.
         let every_word = self.has(INTERNAL | EVERYWORD) && self.mode & (WSEN | MODE32) != 0;
         let on = |edge| every_word || self.has(INTERNAL | WSEN | edge);
@@ -73,13 +88,19 @@ impl I2s {
 
     /// SSTAT. LEFT really follows the strobe half a bit late.
     pub fn status(&self, now: Tick) -> u16 {
+        if let Some(words) = self.master() {
+            return if words.count(now) % 2 == 1 { WS | LEFT } else { 0 };
+        }
         let odd_word = now.saturating_sub(self.restarted) / self.word_ticks() % 2 == 1;
         let high = if self.is_strobing() { WS | LEFT } else { LEFT };
         if odd_word && self.has(INTERNAL) { high } else { 0 }
     }
 
     pub fn steady_until(&self, now: Tick) -> Tick {
-        if self.has(INTERNAL) { next_beat(self.first_rise(0), self.word_ticks(), now) } else { NEVER }
+        match self.has(INTERNAL) {
+            true => next_beat(self.first_rise(0), self.word_ticks(), now),
+            false => self.outside.map_or(NEVER, |words| words.next(now, 1, 0)),
+        }
     }
 
     fn has(&self, bits: u8) -> bool {

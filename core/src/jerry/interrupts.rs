@@ -77,6 +77,10 @@ impl Interrupts {
         self.due.into_iter().min().unwrap_or(NEVER)
     }
 
+    pub fn is_next(&self, cause: Cause) -> bool {
+        self.due[cause as usize] == self.next_event()
+    }
+
     /// Tells whether the line rises.
     pub fn run_event(&mut self) -> bool {
         let time = self.next_event();

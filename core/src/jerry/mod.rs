@@ -17,7 +17,8 @@ mod wave_table;
 pub use resampler::Sound;
 
 use crate::cart::Eeprom;
-use crate::clock::{NEVER, Region, Tick, Timer};
+use crate::clock::{Beat, NEVER, Region, Tick, Timer};
+use crate::state::Field;
 use dac::Dac;
 use i2s::I2s;
 use interrupts::{Cause, Interrupts};
@@ -49,6 +50,8 @@ const GPIO_END: u32 = 0x8000;
 // The I2S registers are the low words of longs in the DSP's space.
 const LTXD: u32 = 0xA14A;
 const RTXD: u32 = 0xA14E;
+const LRXD: u32 = LTXD;
+const RRXD: u32 = RTXD;
 const SCLK: u32 = 0xA152;
 const SSTAT: u32 = 0xA152;
 const SMODE: u32 = 0xA156;
@@ -76,6 +79,8 @@ pub struct Jerry {
     i2s: I2s,
     dac: Dac,
     pub eeprom: Eeprom,
+    /// When the line from the cartridge port next rises. It is saved with the CD unit.
+    request: Tick,
 }
 
 crate::state::fields!(Jerry { region, timers, interrupts, uart, ports, i2s, dac, eeprom });
@@ -91,6 +96,7 @@ impl Jerry {
             i2s: I2s::default(),
             dac: Dac::new(region),
             eeprom: Eeprom::default(),
+            request: NEVER,
         }
     }
 
@@ -112,7 +118,7 @@ impl Jerry {
             }
             SSTAT => self.i2s.status(now),
             WAVE_TABLE..WAVE_TABLE_END => wave_table::word(offset - WAVE_TABLE),
-            // Among the rest are ASIDATA, LRXD and RRXD, which never receive anything.
+            // Among the rest are ASIDATA, which never receives anything, and LRXD and RRXD with no CD unit.
             _ => 0,
         }
     }
@@ -124,6 +130,7 @@ impl Jerry {
             ASISTAT => self.uart.steady_until(now),
             ASICLK..=JPIT4_COUNT | GPIO0 | GPIO1 => now,
             JOYSTICK => self.ports.next_turn().max(now),
+            LRXD | RRXD if self.i2s.outside.is_some() => now,
             SSTAT => self.i2s.steady_until(now),
             _ => NEVER,
         }
@@ -179,8 +186,50 @@ impl Jerry {
             _ => {}
         }
         if Self::moves_interrupts(offset) {
+            if matches!(register, SCLK | SMODE) && self.i2s.outside.is_some() {
+                self.dac.resume(&self.i2s, now);
+            }
             self.schedule_cpu_interrupts(now);
         }
+    }
+
+    /// For LRXD and RRXD, the shift of that register's word in a long from the CD drive.
+    #[inline]
+    pub fn received_half(offset: u32) -> Option<u32> {
+        match offset {
+            LRXD => Some(0),
+            RRXD => Some(16),
+            _ => None,
+        }
+    }
+
+    /// Sets the clock that comes in on the serial port.
+    pub fn follow_clock(&mut self, words: Option<Beat>, now: Tick, sound: &mut Sound) {
+        if words != self.i2s.outside {
+            self.dac.catch_up(&self.i2s, now, sound);
+            self.i2s.outside = words;
+            self.dac.resume(&self.i2s, now);
+            self.schedule_cpu_interrupts(now);
+        }
+    }
+
+    /// The line from the cartridge port will rise at `time`, or has. The latch takes that once.
+    ///
+    /// The chip would lose an edge that comes while the latch is still set. Here it waits, so a handler that leaves
+    /// Butch more to do is called again.
+    pub fn request_interrupt(&mut self, time: Tick, now: Tick) {
+        if std::mem::replace(&mut self.request, time) != time {
+            self.schedule_cpu_interrupts(now);
+        }
+    }
+
+    /// The part of a state that only a console with a CD unit has.
+    pub fn expansion(&self) -> [&dyn Field; 2] {
+        [&self.request, &self.i2s.outside]
+    }
+
+    pub fn expansion_mut(&mut self) -> [&mut dyn Field; 2] {
+        [&mut self.request, &mut self.i2s.outside]
     }
 
     /// Whether a write at `offset` can change [`Self::next_pulse`] or [`Self::next_cpu_event`].
@@ -207,6 +256,9 @@ impl Jerry {
 
     /// Latches what fires at [`Self::next_cpu_event`], and tells whether the line to Tom rises.
     pub fn run_cpu_event(&mut self) -> bool {
+        if self.interrupts.is_next(Cause::External) {
+            self.request = NEVER;
+        }
         self.interrupts.run_event()
     }
 
@@ -235,7 +287,8 @@ impl Jerry {
             Cause::Timer2 => self.next_pulse(Source::Timer2, after),
             Cause::I2s => self.next_pulse(Source::I2s, after),
             Cause::Uart => self.uart.next_interrupt(after),
-            Cause::External | Cause::Dsp => NEVER,
+            Cause::External => self.request.max(after.saturating_add(1)),
+            Cause::Dsp => NEVER,
         });
         self.interrupts = interrupts;
     }

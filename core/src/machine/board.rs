@@ -5,6 +5,7 @@ use crate::bus::map::{TOM_WIDE, VIDEO_MEMORY};
 use crate::bus::{DmaBus, MemoryTiming, Ram, map};
 use crate::cart::Rom;
 use crate::cart::gamedrive::{self, GameDrive};
+use crate::cd::CdUnit;
 use crate::clock::{NEVER, Region, Tick, Timer};
 use crate::jerry::{Jerry, Sound};
 use crate::risc::{CTRL, CTRL_CPUINT, REGISTERS_SIZE, Risc, Unit};
@@ -117,6 +118,8 @@ pub struct Roms {
     pub boot: BootRom,
     /// With one, `cart` is its memory. It has a part of a state to itself.
     pub drive: Option<Box<GameDrive>>,
+    /// While a CD BIOS is in the cartridge's place: its identity, and the cartridge.
+    pub covered: Option<(u64, Rom)>,
 }
 
 /// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
@@ -132,11 +135,12 @@ pub struct Board {
     pub sound: Sound,
     pub riscs: [Risc; 2],
     pub ports: [Port; 2],
+    pub cd: Option<Box<CdUnit>>,
     /// A write may have moved an event, or changed the 68000's interrupt line.
     pub schedule_changed: bool,
 }
 
-// Main RAM comes last in a state, on its own, and the region first.
+// Main RAM comes last in a state, on its own, after the CD unit if there is one. The region comes first.
 fields!(Board { timing, video, pit, interrupts, jerry, riscs, ports });
 
 impl Board {
@@ -153,6 +157,7 @@ impl Board {
             sound: Sound::new(region),
             riscs: [Risc::new(Unit::Gpu), Risc::new(Unit::Dsp)],
             ports: Default::default(),
+            cd: None,
             schedule_changed: false,
         }
     }
@@ -165,7 +170,7 @@ impl Board {
     pub fn read_word(&mut self, now: Tick, address: u32) -> u16 {
         match Place::of(address) {
             Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
-            Place::Cart => self.roms.cart.word(address),
+            Place::Cart => self.read_cart(now, address),
             Place::BootRom => self.roms.boot.on_bus(&self.timing).word(address),
             Place::Tom(MEMCON1) => self.timing.memcon1(),
             Place::Tom(MEMCON2) => self.timing.memcon2(),
@@ -179,7 +184,7 @@ impl Board {
             {
                 drive.read(address, now)
             }
-            Place::Jerry => self.jerry.read(address - map::JERRY, now),
+            Place::Jerry => self.read_jerry(now, address - map::JERRY),
             Place::RiscRam(unit, offset) => {
                 self.ports[unit as usize].read(address, self.riscs[unit as usize].ram.long(offset))
             }
@@ -197,6 +202,7 @@ impl Board {
             Place::Tom(address) => self.video.steady_until(address - map::TOM, now),
             Place::Jerry if gamedrive::PORT.contains(&address) && self.roms.drive.is_some() => now,
             Place::Jerry => self.jerry.steady_until(address - map::JERRY, now),
+            Place::Cart => self.cd_steady_until(now, address),
             _ => NEVER,
         }
     }
@@ -234,6 +240,7 @@ impl Board {
                     self.write_risc(now, place, long);
                 }
             }
+            Place::Cart if address >= map::BUTCH => self.write_cd(now, address, value),
             Place::Cart | Place::BootRom | Place::Blitter(_) | Place::Nothing => {}
         }
     }

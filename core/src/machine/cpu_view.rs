@@ -33,7 +33,7 @@ impl<H: Hooks> CpuView<'_, H> {
     #[inline(never)]
     fn read_elsewhere(&mut self, now: &mut Tick, address: u32) -> u16 {
         let value = match address {
-            map::CART..map::CART_END => self.0.system.board.roms.cart.word(address),
+            map::CART..map::BUTCH => self.0.system.board.roms.cart.word(address),
             _ => self.0.read_device(Cpu, *now, address),
         };
         *now = self.0.system.cpu_cycle(*now, address, false);

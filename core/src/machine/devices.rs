@@ -75,6 +75,8 @@ impl<H: Hooks> Run<'_, H> {
             Place::Jerry if Jerry::moves_interrupts(address - map::JERRY) => {
                 self.catch_up_all(who, Processor::Dsp.bit(), now)
             }
+            // Butch can be the clock of the DSP's serial port.
+            Place::Cart if address >= map::BUTCH => self.catch_up_all(who, Processor::Dsp.bit(), now),
             _ => {}
         }
         self.system.board.write_word(now, address, value);

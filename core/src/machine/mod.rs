@@ -5,6 +5,7 @@
 //! what the processors borrow.
 
 mod board;
+mod cd;
 mod contention;
 mod cpu_view;
 mod devices;
@@ -16,7 +17,9 @@ mod sharing;
 
 use crate::bus::map::CART;
 use crate::cart::gamedrive::GameDrive;
+use crate::cart::header::USUAL_ENTRY;
 use crate::cart::{Rom, boot_block};
+use crate::cd::CdUnit;
 use crate::content::Section;
 use crate::controls::{self, Controls, Device, PORTS};
 use crate::debug::Hooks;
@@ -67,7 +70,7 @@ impl Jaguar {
     pub fn with_boot_rom(content: Content, options: Options, boot_rom: BootRom) -> Self {
         let has_drive = options.gamedrive.decide(|| GameDrive::is_needed_by(&content));
         let identity = saved::identity(&content) ^ u64::from(has_drive);
-        let Content { rom, sections, entry } = content;
+        let Content { rom, sections, entry, discs } = content;
 
         let (drive, rom) = if has_drive {
             let (drive, memory) = GameDrive::new(rom);
@@ -77,6 +80,7 @@ impl Jaguar {
         };
         let mut system = Box::new(System::new(rom, options.region));
         system.board.roms.drive = drive;
+        system.board.cd = discs.map(|discs| Box::new(CdUnit::new(discs, options.region)));
         let (eagerness, undo) = (Eagerness::default(), Vec::new());
         let mut jaguar =
             Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None, undo };
@@ -110,6 +114,9 @@ impl Jaguar {
 
     /// Takes effect at the next reset.
     pub fn set_boot_rom(&mut self, boot_rom: BootRom) {
+        if let (Some(cd), Some(bios)) = (&mut self.system.board.cd, &boot_rom.cd_bios) {
+            cd.bioses.add(bios.clone());
+        }
         self.boot_rom = boot_rom;
     }
 
@@ -124,6 +131,10 @@ impl Jaguar {
 
     fn boot(&mut self) {
         let board = &mut self.system.board;
+        if let Some(cd) = &mut board.cd {
+            cd.switch_on(self.boot_rom.cd_bios.clone());
+            board.select_cd_rom();
+        }
         let cart = board.roms.cart.bytes_from(CART);
         if !self.boot_rom.is_builtin() && self.sections.is_empty() && boot_block::decrypt(cart).is_some() {
             board.roms.boot = self.boot_rom.clone();
@@ -132,7 +143,13 @@ impl Jaguar {
         board.roms.boot = BootRom::default();
         let mut writes = Vec::new();
         let mut write = |address, value| writes.push((address, value));
-        let start = boot::start(&board.roms.cart, &self.sections, self.entry, board.region, &mut write);
+        let start = match &board.cd {
+            None => boot::start(&board.roms.cart, &self.sections, self.entry, board.region, &mut write),
+            Some(cd) if cd.bioses.in_use().is_none() => {
+                boot::cd::start(cd.butch.drive.discs.in_use(), board.region, &mut write)
+            }
+            Some(_) => boot::start(&board.roms.cart, &[], USUAL_ENTRY, board.region, &mut write),
+        };
         writes.into_iter().for_each(|(address, value)| board.write_word(0, address, value));
         self.system.start(start);
     }
@@ -183,6 +200,13 @@ impl Jaguar {
         if self.drive().is_some_and(GameDrive::reset_is_due) {
             self.reset();
         }
+        self.system.board.exchange_eeproms(true);
+        let outcome = self.run_slices(hooks);
+        self.system.board.exchange_eeproms(false);
+        outcome
+    }
+
+    fn run_slices(&mut self, hooks: &mut impl Hooks) -> Outcome {
         let mut run = Run { system: &mut self.system, hooks };
         loop {
             if self.halt_at.take_if(|time| *time <= run.system.slice.start).is_some() {
@@ -216,12 +240,15 @@ impl Jaguar {
         &mut self.system.board.ram[..]
     }
 
-    /// The cartridge's EEPROM, as a host stores it. It never moves. A shorter file goes at its start.
+    /// The cartridge's EEPROM, or a CD unit's [`crate::cd::SAVE_SIZE`] bytes, as a host stores them. It never
+    /// moves. A shorter file goes at its start.
     pub fn save_ram(&self) -> &[u8] {
-        self.system.board.jerry.eeprom.bytes()
+        let board = &self.system.board;
+        board.cd.as_ref().map_or(board.jerry.eeprom.bytes(), |cd| &cd.save[..])
     }
 
     pub fn save_ram_mut(&mut self) -> &mut [u8] {
-        self.system.board.jerry.eeprom.bytes_mut()
+        let board = &mut self.system.board;
+        board.cd.as_mut().map_or(board.jerry.eeprom.bytes_mut(), |cd| &mut cd.save[..])
     }
 }

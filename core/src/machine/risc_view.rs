@@ -198,7 +198,7 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
         let (phrase, lanes) = (request.address & !7, lanes(request));
         let served = self.run.system.serve(Self::UNIT, request, false);
         let arrival = served.gateway_free;
-        if (map::CART..map::CART_END).contains(&request.address) {
+        if (map::CART..map::BUTCH).contains(&request.address) {
             return (self.run.system.board.read_phrase(arrival, phrase, lanes), served);
         }
         let value = words(phrase, lanes)

@@ -9,6 +9,7 @@
 //! | 8 | The boot ROM's identity |
 //! | 1 | The region |
 //! | some 38,000 | The chips, as each lists its [`Field`]s |
+//! | some 134,000 | The CD unit and its saves, if there is one |
 //! | 2 MiB | Main RAM |
 //! | some 16 MiB | The GameDrive, if there is one |
 
@@ -20,6 +21,7 @@ use super::Jaguar;
 use super::schedule::System;
 use crate::bus::map::RAM_SIZE;
 use crate::cart::gamedrive::GameDrive;
+use crate::cd::Disc;
 use crate::clock::{Region, Tick};
 use crate::state::{Field, Reader, StateError, Writer};
 use crate::{BootRom, Content};
@@ -34,7 +36,8 @@ const PAGE: usize = 16 << 10;
 
 pub fn identity(content: &Content) -> u64 {
     let rom = XxHash3_64::oneshot_with_seed(content.entry.into(), &content.rom);
-    content.sections.iter().fold(rom, |hash, section| {
+    let first_disc = content.discs.as_ref().map_or(0, |discs| discs.first().map_or(1, Disc::identity));
+    content.sections.iter().fold(rom ^ first_disc, |hash, section| {
         XxHash3_64::oneshot_with_seed(hash ^ u64::from(section.address), &section.bytes)
     })
 }
@@ -57,6 +60,10 @@ impl Field for System {
         let Self { board, blitter, cpu, slice, sharing, contention, pulses, .. } = self;
         let parts: [&dyn Field; 6] = [board, blitter, slice, sharing, contention, pulses];
         parts.into_iter().chain(cpu.as_deref().map(|cpu| cpu as _)).for_each(|part| part.save(out));
+        if let Some(cd) = &board.cd {
+            cd.save(out);
+            board.jerry.expansion().into_iter().for_each(|part| part.save(out));
+        }
     }
 
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
@@ -71,6 +78,11 @@ impl Field for System {
             .into_iter()
             .chain(cpu.as_deref_mut().map(|cpu| cpu as _))
             .try_for_each(|part| part.load(from))?;
+        if let Some(cd) = &mut self.board.cd {
+            cd.load(from)?;
+            self.board.jerry.expansion_mut().into_iter().try_for_each(|part| part.load(from))?;
+            self.board.select_cd_rom();
+        }
         if self.clocks_agree() { Ok(()) } else { Err(StateError::Damaged) }
     }
 }

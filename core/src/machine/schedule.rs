@@ -72,7 +72,7 @@ impl System {
         let ram = vec![0; RAM_SIZE].try_into().expect("the length is the array's");
         Self {
             screen: Screen::new(region),
-            board: Board::new(ram, Roms { cart, boot: BootRom::default(), drive: None }, region),
+            board: Board::new(ram, Roms { cart, boot: BootRom::default(), drive: None, covered: None }, region),
             blitter: Blitter::default(),
             cpu: Some(Box::new(M68k::new(0, 0))),
             slice: Slice { next_timer: NEVER, ..Slice::default() },
@@ -87,7 +87,7 @@ impl System {
         }
     }
 
-    /// Makes every chip new. Main RAM and the EEPROM keep their contents, and stay where they are.
+    /// Makes every chip new. Main RAM and the saves keep their contents, and stay where they are.
     pub fn power_cycle(&mut self, region: Region) {
         let mut fresh = Self::new(Rom::new(Vec::new()), region);
         std::mem::swap(&mut fresh.board.ram, &mut self.board.ram);
@@ -95,6 +95,8 @@ impl System {
         fresh.board.jerry.eeprom.bytes_mut().copy_from_slice(self.board.jerry.eeprom.bytes());
         fresh.board.jerry.ports.plug(self.board.jerry.ports.devices());
         std::mem::swap(&mut fresh.interpreters, &mut self.interpreters);
+        fresh.board.cd = self.board.cd.take();
+        fresh.board.cd.iter_mut().for_each(|cd| cd.power_cycle(region));
         fresh.tuned = self.tuned;
         *self = fresh;
     }

@@ -18,6 +18,10 @@ pub enum StateError {
         "the save state was made with a boot ROM that is not in use; set the Boot ROM option to that one"
     )]
     OtherBootRom,
+    #[error("the save state was made with a CD BIOS that is not in use; set the CD BIOS option to that one")]
+    OtherCdBios,
+    #[error("the save state was made with another disc in the drive; add that disc first")]
+    OtherDisc,
     #[error("the save state is cut short")]
     Truncated,
     #[error("the save state is damaged")]

@@ -31,7 +31,7 @@ fn mark(jaguar: &mut Jaguar) -> u16 {
 #[test]
 fn only_a_cartridge_with_a_boot_block_goes_through_it() {
     let program = onca_core::content::Section { address: ENTRY, bytes: marking(BY_PROGRAM) };
-    let uploaded = Content { rom: Vec::new(), sections: vec![program], entry: ENTRY };
+    let uploaded = Content { rom: Vec::new(), sections: vec![program], entry: ENTRY, discs: None };
     let marks = [signed_cartridge(), cartridge(&[], 0, &[], &marking(BY_PROGRAM)), uploaded]
         .map(|content| mark(&mut Jaguar::with_boot_rom(content, Options::default(), image(1))));
     assert_eq!(marks, [1, BY_PROGRAM, BY_PROGRAM]);

@@ -279,7 +279,7 @@ pub fn cooperating(seed: u64) -> Content {
     (0..random.u8(1..12)).for_each(|_| cpu.extend(cpu_snippet(random)));
     cpu.extend(absolute(0x4EF9, top)); // jmp top
     sections.extend([section(ENTRY, &cpu), section(INTERRUPT_HANDLER, &handler)]);
-    Content { rom: Vec::new(), sections, entry: ENTRY }
+    Content { rom: Vec::new(), sections, entry: ENTRY, discs: None }
 }
 
 /// Starts both RISCs at the start of their RAMs, on code that `write` gives.
@@ -370,5 +370,5 @@ pub fn noise(seed: u64) -> Content {
         blitter.flat_map(|(word, address)| [&[0x33FC, word][..], &halves(address)].concat()).collect();
     cpu.extend(absolute(0x4EF9, 0x80_2000));
     sections.push(section(ENTRY, &cpu));
-    Content { rom: section(0, &words(0x8000)).bytes, sections, entry: ENTRY }
+    Content { rom: section(0, &words(0x8000)).bytes, sections, entry: ENTRY, discs: None }
 }

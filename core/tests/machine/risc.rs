@@ -17,8 +17,8 @@ fn result(unit: Unit, origin: u32, cpu: &[u16], write: impl Fn(&mut Code)) -> u3
     code.jr(0, end).nop().nop();
     let start = [move_long(unit.registers() + PC, origin), move_long(unit.registers() + CTRL, 1)].concat();
     let sections = vec![section(origin, &code.words), section(ENTRY, &[&start, cpu, &STOP].concat())];
-    let [tuned, reference] =
-        both_engines(&Content { rom: Vec::new(), sections, entry: ENTRY }).map(|mut jaguar| {
+    let [tuned, reference] = both_engines(&Content { rom: Vec::new(), sections, entry: ENTRY, discs: None })
+        .map(|mut jaguar| {
             jaguar.run_frame();
             u32::from_be_bytes(*jaguar.ram()[RESULT as usize..].first_chunk().unwrap())
         });

@@ -24,6 +24,9 @@ pub struct Record {
     pub options: Vec<String>,
     pub descriptors: Vec<(c_uint, c_uint)>,
     pub messages: Vec<String>,
+    pub disk_control: Option<retro_disk_control_ext_callback>,
+    /// The extensions of the files that the core wants to read for itself.
+    pub by_path: String,
     pub memory_map: Vec<retro_memory_descriptor>,
     pub new_rates: Vec<retro_system_timing>,
     pub new_sizes: Vec<(c_uint, c_uint)>,
@@ -207,6 +210,14 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
             }
             RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO => {
                 record.new_rates.push((*data.cast::<retro_system_av_info>()).timing);
+            }
+            RETRO_ENVIRONMENT_SET_DISK_CONTROL_EXT_INTERFACE if !record.old => {
+                record.disk_control = Some(*data.cast());
+            }
+            RETRO_ENVIRONMENT_SET_CONTENT_INFO_OVERRIDE if !record.old => {
+                let kinds = list(data.cast::<retro_system_content_info_override>(), |kind| kind.extensions);
+                record.by_path =
+                    kinds.filter(|kind| kind.need_fullpath).map(|kind| text(kind.extensions)).collect();
             }
             RETRO_ENVIRONMENT_SET_GEOMETRY => {
                 let geometry = *data.cast::<retro_game_geometry>();

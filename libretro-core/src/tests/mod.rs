@@ -4,6 +4,7 @@
 
 mod controls;
 mod devices;
+mod discs;
 mod host;
 mod loading;
 mod playing;

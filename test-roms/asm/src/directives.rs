@@ -1,6 +1,6 @@
 //! The statements that take one line: equates, data, alignment and the choice of processor.
 
-use onca_core::risc::table::Unit;
+use crate::table::Unit;
 
 use crate::cursor::Cursor;
 use crate::expr::Expr;

@@ -14,13 +14,17 @@ mod risc;
 mod source;
 mod statement;
 mod symbols;
+// Shared as source, because the core is built with this crate.
+#[path = "../../../core/src/risc/table.rs"]
+#[expect(unused, reason = "the table's macro is for the core's engines")]
+pub mod table;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use onca_core::risc::table::Unit;
 pub use source::Location;
 use source::Place;
+use table::Unit;
 
 /// What went wrong in one statement. The caller knows where.
 type Fallible<T = ()> = Result<T, String>;

@@ -1,6 +1,6 @@
 //! The GPU's and the DSP's instructions, encoded from the core's instruction table.
 
-use onca_core::risc::table::{Address, CONDITIONS, DEFINITIONS, Definition, Form, Quick, Unit};
+use crate::table::{Address, CONDITIONS, DEFINITIONS, Definition, Form, Quick, Unit};
 
 use crate::cursor::Cursor;
 use crate::expr::Expr;

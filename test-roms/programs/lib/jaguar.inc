@@ -182,6 +182,7 @@ JPIT2           equ $F10002
 JPIT3           equ $F10004
 JPIT4           equ $F10006
 J_INT           equ $F10020             ; Laid out like INT1
+J_EXTENA        equ 1<<0
 J_DSPENA        equ 1<<1
 J_TIM1ENA       equ 1<<2
 J_TIM2ENA       equ 1<<3

@@ -7,7 +7,7 @@ use onca_test_roms::{DEMO, PROGRAMS, Program};
 
 use crate::REGIONS;
 
-fn state(jaguar: &Jaguar) -> Vec<u8> {
+pub fn state(jaguar: &Jaguar) -> Vec<u8> {
     let mut state = vec![0; jaguar.state_size()];
     jaguar.save_state(&mut state).unwrap();
     state
@@ -19,6 +19,13 @@ fn first_difference<T: PartialEq>(what: &str, ours: &[T], reference: &[T]) -> Op
         let same = ours.iter().zip(reference).take_while(|(a, b)| a == b).count();
         format!("the {what} differs at index {same:#X}")
     })
+}
+
+pub fn difference(ours: &Jaguar, reference: &Jaguar) -> Option<String> {
+    first_difference("RAM", ours.ram(), reference.ram())
+        .or_else(|| first_difference("picture", ours.picture().pixels, reference.picture().pixels))
+        .or_else(|| first_difference("sound", ours.audio(), reference.audio()))
+        .or_else(|| first_difference("state", &state(ours), &state(reference)))
 }
 
 fn compare(program: &Program, region: Region, frames: u32) {
@@ -39,11 +46,12 @@ fn compare(program: &Program, region: Region, frames: u32) {
         }
         let [tuned @ .., reference] = &machines;
         for (ours, engine) in tuned.iter().zip(Engine::ALL) {
-            let difference = first_difference("RAM", ours.ram(), reference.ram())
-                .or_else(|| first_difference("picture", ours.picture().pixels, reference.picture().pixels))
-                .or_else(|| first_difference("sound", ours.audio(), reference.audio()))
-                .or_else(|| first_difference("state", &state(ours), &state(reference)));
-            assert_eq!(difference, None, "{} on {region:?}, {engine:?}, in frame {frame}", program.name);
+            assert_eq!(
+                difference(ours, reference),
+                None,
+                "{} on {region:?}, {engine:?}, in frame {frame}",
+                program.name
+            );
         }
     }
 }

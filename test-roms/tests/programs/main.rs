@@ -1,7 +1,9 @@
 //! Runs the test programs and the demo on the whole machine.
 
+mod cd;
 mod demo;
 mod devices;
+mod disc_images;
 mod engines;
 mod gamedrive;
 mod verdicts;

@@ -3,7 +3,7 @@
 use super::{ContentError, archive, patch};
 use crate::io::boot_rom;
 
-const DISC: &str = "a disc image, and Jaguar CD games cannot be played yet";
+const DISC: &str = "part of a disc image; open its CUE, CDI or CHD file from a folder, not an archive";
 
 /// An offset, the bytes there, and what they mean.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[

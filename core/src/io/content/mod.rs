@@ -19,12 +19,14 @@ use std::path::Path;
 
 pub use placement::{Placement, parse_address};
 
+use super::disc::{self, DiscError};
 use crate::Content;
 use crate::cart::MAX_ROM_SIZE;
 use patch::PatchError;
 
 /// What Jaguar files are usually called, for file dialogs.
-pub const EXTENSIONS: &[&str] = &["j64", "jag", "rom", "abs", "cof", "bin", "prg", "elf", "zip", "7z"];
+pub const EXTENSIONS: &[&str] =
+    &["j64", "jag", "rom", "abs", "cof", "bin", "prg", "elf", "zip", "7z", "cue", "cdi", "chd", "m3u"];
 
 /// Room for the largest cartridge, behind a copier's header.
 pub const MAX_FILE_SIZE: u64 = (MAX_ROM_SIZE + cartridge::COPIER_HEADER) as u64;
@@ -36,6 +38,8 @@ pub const MAX_BUNDLE_SIZE: u64 = 64 << 20;
 pub enum ContentError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Disc(#[from] DiscError),
     #[error("there is no such file")]
     Missing,
     #[error("this is a directory, not a file")]
@@ -94,6 +98,9 @@ pub fn open(path: &Path) -> Result<Content, ContentError> {
 
 /// [`open`], with the addresses that the user gave. `games.zip#one.j64` names a file in an archive.
 pub fn open_placed(path: &Path, placement: Placement) -> Result<Opened, ContentError> {
+    if let Some(discs) = open_discs(path) {
+        return discs;
+    }
     let (path, member) = archive::split_path(path);
     let file = read(path)?;
     let patch = patch::beside(path)?;
@@ -107,6 +114,9 @@ pub fn open_placed(path: &Path, placement: Placement) -> Result<Opened, ContentE
 /// [`open`], for a host whose frontend may have read the file already. If it has unpacked or patched it as well,
 /// its `bytes` are played as they are.
 pub fn open_loaded(path: &Path, bytes: Option<&[u8]>) -> Result<Opened, ContentError> {
+    if let Some(discs) = open_discs(path) {
+        return discs;
+    }
     let Some(bytes) = bytes.filter(|&bytes| !read(path).is_ok_and(|file| file.bytes == bytes)) else {
         return open_placed(path, Placement::default());
     };
@@ -118,6 +128,11 @@ pub fn open_loaded(path: &Path, bytes: Option<&[u8]>) -> Result<Opened, ContentE
 /// The file that a path leads to: for `games.zip#one.j64`, the archive.
 pub fn file_of(path: &Path) -> &Path {
     archive::split_path(path).0
+}
+
+fn open_discs(path: &Path) -> Option<Result<Opened, ContentError>> {
+    let opened = |discs| Opened { content: Content::of_discs(discs), patch: None };
+    disc::open_all(path).map(|discs| Ok(opened(discs?)))
 }
 
 /// Recognises a file's bytes.

@@ -1,6 +1,6 @@
 //! The GPU's and the DSP's encodings, as Atari's manual gives them.
 
-use onca_core::risc::table::{Address, DEFINITIONS, Definition, Form, Unit};
+use onca_asm::table::{Address, DEFINITIONS, Definition, Form, Unit};
 
 use crate::{assemble, assert_bytes};
 
