@@ -163,14 +163,14 @@ unsafe extern "C" fn set_initial_image(index: c_uint, path: *const c_char) -> bo
     })
 }
 
-unsafe extern "C" fn get_image_path(index: c_uint, out: *mut c_char, room: size_t) -> bool {
+unsafe extern "C" fn get_image_path(index: c_uint, out: *mut c_char, room: usize) -> bool {
     // SAFETY: the frontend lends `room` bytes.
-    unsafe { describe(index, out, room as usize, |disc| disc.path.as_os_str().as_encoded_bytes()) }
+    unsafe { describe(index, out, room, |disc| disc.path.as_os_str().as_encoded_bytes()) }
 }
 
-unsafe extern "C" fn get_image_label(index: c_uint, out: *mut c_char, room: size_t) -> bool {
+unsafe extern "C" fn get_image_label(index: c_uint, out: *mut c_char, room: usize) -> bool {
     // SAFETY: the frontend lends `room` bytes.
-    unsafe { describe(index, out, room as usize, |disc| disc.name.as_bytes()) }
+    unsafe { describe(index, out, room, |disc| disc.name.as_bytes()) }
 }
 
 /// # Safety

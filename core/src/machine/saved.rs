@@ -46,7 +46,7 @@ pub fn identity(content: &Content) -> u64 {
 fn checksum(chips: &[u8], ram: &[u8], mut visit: impl FnMut(usize, &[u8])) -> u64 {
     let mut hasher = XxHash3_64::new();
     hasher.write(chips);
-    for (number, page) in ram.chunks_exact(PAGE).enumerate() {
+    for (number, page) in ram.as_chunks::<PAGE>().0.iter().enumerate() {
         hasher.write(page);
         visit(number * PAGE, page);
     }

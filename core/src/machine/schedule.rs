@@ -72,7 +72,11 @@ impl System {
         let ram = vec![0; RAM_SIZE].try_into().expect("the length is the array's");
         Self {
             screen: Screen::new(region),
-            board: Board::new(ram, Roms { cart, boot: BootRom::default(), drive: None, covered: None }, region),
+            board: Board::new(
+                ram,
+                Roms { cart, boot: BootRom::default(), drive: None, covered: None },
+                region,
+            ),
             blitter: Blitter::default(),
             cpu: Some(Box::new(M68k::new(0, 0))),
             slice: Slice { next_timer: NEVER, ..Slice::default() },

@@ -295,7 +295,7 @@ fn on_both_riscs(mut write: impl FnMut(&mut Code)) -> Content {
     }
     cpu.extend([0x4E72, 0x2700]); // stop #$2700
     sections.push(section(ENTRY, &cpu));
-    Content { rom: Vec::new(), sections, entry: ENTRY }
+    Content { rom: Vec::new(), sections, entry: ENTRY, discs: None }
 }
 
 /// A loop of random arithmetic on operands at the edges, in which each result and its flags go into a checksum.

@@ -53,9 +53,7 @@ impl Keyboard {
 /// What is printed on a button's key, on the layout in use.
 pub fn key_name(button: Buttons) -> String {
     let keys = BINDINGS.iter().find(|(bound, _)| *bound == button).map(|(_, keys)| keys);
-    let keycode = keys.and_then(|keys| {
-        Keycode::from_scancode(keys[0], sdl3::sys::keycode::SDL_Keymod(Mod::NOMOD.bits()), false)
-    });
+    let keycode = keys.and_then(|keys| Keycode::from_scancode(keys[0], Mod::NOMOD, false));
     keycode.map(Keycode::name).unwrap_or_default()
 }
 

@@ -94,7 +94,9 @@ impl<'a> Sheet<'a> {
                     "AUDIOWITHSUB" | "CDG" => (false, WITH_SUBCODE),
                     "MODE1/2352" | "MODE2/2352" => (true, SECTOR_SIZE as u32),
                     _ => {
-                        return Err(format!("a track of type {second:?} cannot hold a Jaguar disc's sectors"));
+                        return Err(format!(
+                            "a track of type {second:?} cannot hold a Jaguar disc's sectors"
+                        ));
                     }
                 };
                 let starts_session = std::mem::take(&mut self.session_is_next);

@@ -9,7 +9,7 @@ use triple_buffer::Output;
 use crate::ahead::RunAhead;
 use crate::clock::{self, MS};
 use crate::history::History;
-use crate::input::{Players, PadReader};
+use crate::input::{PadReader, Players};
 use crate::pacing::{Aids, Beat, DEFAULT_TARGET_MS, Pacer, Speed};
 use crate::priority::{Broker, RealTime};
 use crate::sound::SoundWriter;

@@ -4,7 +4,7 @@ mod archives;
 mod linked;
 mod patches;
 
-use onca_samples::programs::{self, *};
+use onca_samples::programs::{self, program, *};
 use onca_samples::{damage, random_bytes};
 
 use super::*;
@@ -13,7 +13,7 @@ use crate::io::swapped;
 
 fn in_ram(parts: &[(u32, &[u8])], entry: u32) -> Content {
     let sections = parts.iter().map(|&(address, bytes)| Section { address, bytes: bytes.to_vec() }).collect();
-    Content { rom: Vec::new(), sections, entry }
+    Content { rom: Vec::new(), sections, entry, discs: None }
 }
 
 #[track_caller]
