@@ -307,7 +307,11 @@ pub fn ram_phrase(ram: &Ram, address: u32) -> u64 {
 pub fn write_ram_phrase(ram: &mut Ram, address: u32, value: u64, lanes: u8) {
     // Spreads each bit of `lanes` over its byte.
     let spread = ((u64::from(lanes) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7F7F_7F7F_7F7F_7F7F;
-    let mask = (spread >> 7 & 0x0101_0101_0101_0101) * 0xFF;
+    merge_ram_phrase(ram, address, value, (spread >> 7 & 0x0101_0101_0101_0101) * 0xFF);
+}
+
+#[inline(always)]
+pub fn merge_ram_phrase(ram: &mut Ram, address: u32, value: u64, mask: u64) {
     let merged = ram_phrase(ram, address) & !mask | value & mask;
     ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / 8] = merged.to_be_bytes();
 }

@@ -24,65 +24,92 @@ impl<H: Hooks> CpuView<'_, H> {
                 }
                 u16::from_be_bytes(run.system.board.ram.as_chunks().0[(address & map::RAM_MASK) as usize / 2])
             }
-            _ => return self.read_elsewhere(now, address),
+            _ => {
+                let value;
+                (value, *now) = self.read_elsewhere(*now, address);
+                return value;
+            }
         };
         *now = run.system.cpu_cycle(*now, address, false);
         value
     }
 
+    /// The word, and when its cycle ends. This is no rare case, but the usual one should not save registers for it.
+    #[cold]
     #[inline(never)]
-    fn read_elsewhere(&mut self, now: &mut Tick, address: u32) -> u16 {
-        let value = match address {
-            map::CART..map::BUTCH => self.0.system.board.roms.cart.word(address),
-            _ => self.0.read_device(Cpu, *now, address),
-        };
-        *now = self.0.system.cpu_cycle(*now, address, false);
-        value
+    fn read_elsewhere(&mut self, now: Tick, address: u32) -> (u16, Tick) {
+        let system = &mut *self.0.system;
+        match address {
+            map::CART..map::BUTCH => {
+                (system.board.roms.cart.word(address), system.cpu_cycle(now, address, false))
+            }
+            _ => self.read_device(now, address),
+        }
+    }
+
+    #[inline(never)]
+    fn read_device(&mut self, now: Tick, address: u32) -> (u16, Tick) {
+        (self.0.read_device(Cpu, now, address), self.0.system.cpu_cycle(now, address, false))
+    }
+
+    /// Returns when the cycle ends.
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, now: Tick, address: u32, bytes: [u8; N]) -> Tick {
+        match address < map::RAM_END && self.0.system.sharing.is_free_for(Cpu, address, true) {
+            true => self.write_ram(now, address, bytes),
+            false => self.write_slowly(now, address, bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn write_ram<const N: usize>(&mut self, now: Tick, address: u32, bytes: [u8; N]) -> Tick {
+        let system = &mut *self.0.system;
+        let place = &mut system.board.ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / N];
+        if std::mem::replace(place, bytes) != bytes {
+            system.cpu_stored = true;
+            system.unsettle(Cpu);
+        }
+        system.cpu_cycle(now, address, true)
     }
 
     /// Only main RAM has byte strobes. The 68000 puts a byte on both halves of the bus, and a chip takes both.
-    #[inline(always)]
-    fn write<const N: usize>(&mut self, now: &mut Tick, address: u32, bytes: [u8; N]) {
-        let run = &mut self.0;
+    #[cold]
+    #[inline(never)]
+    fn write_slowly<const N: usize>(&mut self, now: Tick, address: u32, bytes: [u8; N]) -> Tick {
         if address < map::RAM_END {
-            run.before_ram_write(Cpu, *now, address);
-            let place = &mut run.system.board.ram.as_chunks_mut().0[(address & map::RAM_MASK) as usize / N];
-            if std::mem::replace(place, bytes) != bytes {
-                run.system.cpu_stored = true;
-                run.system.unsettle(Cpu);
-            }
-        } else {
-            run.system.cpu_stored = true;
-            run.write_device(Cpu, *now, address & !1, u16::from_be_bytes([bytes[0], bytes[N - 1]]));
+            self.0.before_ram_write(Cpu, now, address);
+            return self.write_ram(now, address, bytes);
         }
-        *now = run.system.cpu_cycle(*now, address, true);
+        self.0.system.cpu_stored = true;
+        self.0.write_device(Cpu, now, address & !1, u16::from_be_bytes([bytes[0], bytes[N - 1]]));
+        self.0.system.cpu_cycle(now, address, true)
     }
 }
 
 impl<H: Hooks> CpuBus for CpuView<'_, H> {
-    #[inline]
+    #[inline(always)]
     fn fetch(&mut self, now: &mut Tick, address: u32) -> u16 {
         self.read(now, address, false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_word(&mut self, now: &mut Tick, address: u32) -> u16 {
         self.read(now, address, true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_byte(&mut self, now: &mut Tick, address: u32) -> u8 {
         self.read_word(now, address & !1).to_be_bytes()[address as usize & 1]
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_word(&mut self, now: &mut Tick, address: u32, value: u16) {
-        self.write(now, address, value.to_be_bytes());
+        *now = self.write(*now, address, value.to_be_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_byte(&mut self, now: &mut Tick, address: u32, value: u8) {
-        self.write(now, address, [value]);
+        *now = self.write(*now, address, [value]);
     }
 
     fn interrupt_level(&self) -> u8 {

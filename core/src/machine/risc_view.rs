@@ -1,6 +1,6 @@
 //! The machine as the GPU or the DSP sees it.
 
-use super::board::{Place, gpu_source, ram_phrase, words, write_ram_phrase};
+use super::board::{Place, gpu_source, merge_ram_phrase, ram_phrase, words};
 use super::schedule::{Run, System};
 use super::sharing::Processor;
 use crate::bus::{DmaBus, map};
@@ -185,10 +185,21 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
     /// Pixels are drawn up to the moment at which somebody else touches them.
     #[inline(always)]
     fn meet_blitter(&mut self, request: Request) {
-        let blitter = &self.run.system.blitter;
-        if blitter.is_active() && blitter.touches(request.address & map::RAM_MASK) {
+        if self.is_among_pixels(request) {
             self.run.run_blitter(request.now);
         }
+    }
+
+    #[inline(always)]
+    fn is_among_pixels(&self, request: Request) -> bool {
+        let blitter = &self.run.system.blitter;
+        blitter.is_active() && blitter.touches(request.address & map::RAM_MASK)
+    }
+
+    #[inline(always)]
+    fn put(&mut self, request: Request, phrase: u64) {
+        let bits = u64::MAX << (64 - 8 * request.bytes) >> (8 * (request.address & 7));
+        merge_ram_phrase(&mut self.run.system.board.ram, request.address, phrase, bits);
     }
 
     /// A chip is read when the request gets the bus, so a counter shows how long that took.
@@ -284,7 +295,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn load(&mut self, request: Request, is_code: bool) -> Option<(u64, Served)> {
         let queued = Request { now: self.queue(request.now, is_code)?, ..request };
         if request.address >= map::RAM_END {
@@ -292,8 +303,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         }
         self.run.before_ram_read(Self::WHO, request.now, request.address);
         self.meet_blitter(request);
-        let phrase = ram_phrase(&self.run.system.board.ram, request.address);
-        Some((phrase, self.run.system.serve(Self::UNIT, queued, false)))
+        Some(self.load_ram(queued))
     }
 
     #[inline(always)]
@@ -304,11 +314,34 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         if address < map::RAM_END {
             self.run.before_ram_write(Self::WHO, now, address);
             self.meet_blitter(request);
-            write_ram_phrase(&mut self.run.system.board.ram, address, phrase, lanes(request));
+            self.put(request, phrase);
         } else {
             self.store_elsewhere([now, served.gateway_free], address & !7, phrase, lanes(request));
         }
         Some(served)
+    }
+
+    #[inline(always)]
+    fn is_at_hand(&mut self, request: Request, write: bool) -> bool {
+        let system = &*self.run.system;
+        request.address < map::RAM_END
+            && system.admits(Self::UNIT)
+            && !system.blitter.high_priority()
+            && system.sharing.is_free_for(Self::WHO, request.address, write)
+            && !self.is_among_pixels(request)
+    }
+
+    #[inline(always)]
+    fn load_ram(&mut self, request: Request) -> (u64, Served) {
+        let system = &mut *self.run.system;
+        let served = system.serve(Self::UNIT, request, false);
+        (ram_phrase(&system.board.ram, request.address), served)
+    }
+
+    #[inline(always)]
+    fn store_ram(&mut self, request: Request, phrase: u64) -> Served {
+        self.put(request, phrase);
+        self.run.system.serve(Self::UNIT, request, true)
     }
 
     fn warn(&mut self, now: Tick, watchers: u8) {

@@ -55,6 +55,13 @@ impl Sharing {
         Self { users: [0; RAM_SIZE / LINE], register_watchers: [0; 2] }
     }
 
+    /// Whether `who` may use the line with nobody else the wiser.
+    #[inline(always)]
+    pub fn is_free_for(&self, who: Processor, address: u32, write: bool) -> bool {
+        let users = self.users[(address & RAM_MASK) as usize / LINE];
+        if write { users == who.bit() | WRITTEN } else { users & who.bit() != 0 }
+    }
+
     #[inline(always)]
     fn users(&mut self, address: u32) -> &mut u8 {
         &mut self.users[(address & RAM_MASK) as usize / LINE]
@@ -89,7 +96,7 @@ impl<H: Hooks> Run<'_, H> {
     /// Called before `who` reads main RAM.
     #[inline(always)]
     pub fn before_ram_read(&mut self, who: Processor, now: Tick, address: u32) {
-        if *self.system.sharing.users(address) & who.bit() == 0 {
+        if !self.system.sharing.is_free_for(who, address, false) {
             self.join_line(who, now, address);
         }
     }
@@ -97,12 +104,12 @@ impl<H: Hooks> Run<'_, H> {
     /// Called before `who` writes to main RAM.
     #[inline(always)]
     pub fn before_ram_write(&mut self, who: Processor, now: Tick, address: u32) {
-        if *self.system.sharing.users(address) != who.bit() | WRITTEN {
+        if !self.system.sharing.is_free_for(who, address, true) {
             self.take_line(who, now, address);
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn join_line(&mut self, who: Processor, now: Tick, address: u32) {
         let users = *self.system.sharing.users(address);
         if users & WRITTEN != 0 {
@@ -113,7 +120,7 @@ impl<H: Hooks> Run<'_, H> {
         self.system.unsettle(who);
     }
 
-    #[inline(never)]
+    #[cold]
     fn take_line(&mut self, who: Processor, now: Tick, address: u32) {
         let users = *self.system.sharing.users(address);
         self.announce(who, users, now);

@@ -110,8 +110,13 @@ impl Lap {
     fn skip<H: Host>(&mut self, host: &mut H, now: Tick) -> Option<Tick> {
         let risc = host.risc();
         let core = &risc.core;
-        // Each time that the processor holds has moved on with the lap, or was already past when it began.
         let period = now - self.began;
+        if !risc.reached_out && self.core == *core && core.late.times().iter().all(|&time| time < self.began)
+        {
+            risc.idle_period = NonZeroU32::new(period as u32);
+            return Some(now + risc.idle_ticks(now));
+        }
+        // Each time that the processor holds has moved on with the lap, or was already past when it began.
         let (before, after) = (self.core.late.times(), core.late.times());
         let in_step = |(before, after): (Tick, Tick)| {
             after == before + period || after == before && before < self.began
@@ -121,10 +126,6 @@ impl Lap {
         self.core.late.set_times(after);
         if !same_phase || self.core != *core || !before.into_iter().zip(after).all(in_step) {
             return None;
-        }
-        if !risc.reached_out && before == after {
-            risc.idle_period = NonZeroU32::new(period as u32);
-            return Some(now + risc.idle_ticks(now));
         }
         let deadline = risc.deadline;
         // An indexed load in the delay slot can read a little after the lap's end.

@@ -62,7 +62,7 @@ impl LateResults {
         now
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, registers: &mut [u32; 64], register: u8, value: u32, served: Served) {
         let [first, second, _] = &mut self.results;
         // `next_load` has seen to it that the older of two pending loads is done.
@@ -77,15 +77,16 @@ impl LateResults {
         // Jerry acknowledges a read a tick later if another request is waiting behind it (JMEM.NET).
         other.ready += Tick::from(other.ready == served.gateway_free + 1);
         // These two waits end as the data is written back, a tick before it can be read (SBOARD.NET).
-        self.next_load = if other.pending { other.ready.saturating_sub(1) } else { 0 };
-        self.next_store = served.data_ready - 1;
-        self.occupy_gateway(served);
+        let older_lands = if other.pending { other.ready.saturating_sub(1) } else { 0 };
+        (self.next_load, self.next_store) = (older_lands.max(served.gateway_free), served.data_ready - 1);
+        self.bus_left = served.bus_left;
     }
 
     /// The ticks in which the last two loads write their registers.
     #[inline]
     pub fn landings(&self) -> [Tick; 2] {
-        [0, 1].map(|load| self.results[load].ready.saturating_sub(1))
+        let [first, second, _] = &self.results;
+        [first.ready.wrapping_sub(1), second.ready.wrapping_sub(1)]
     }
 
     #[inline]

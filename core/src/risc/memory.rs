@@ -92,28 +92,50 @@ pub fn load<H: Host, const OP: usize>(
     if waited {
         now = core.late.settle(&mut core.registers, instruction.awaits, core.late.next_load);
     }
-    if risc.run_plain::<OP>(H::UNIT, instruction, now).is_some() {
-        return Some(now);
+    if H::UNIT.ram_offset(access.address).is_some() {
+        return risc.run_plain::<OP>(H::UNIT, instruction, now).map(|()| now);
     }
-    let mut request = access.request(now);
     (risc.pc, risc.reached_out) = (instruction.address, true);
-    if H::UNIT.is_local(request.address) {
-        let value = match request.address & !3 {
-            address if address == H::UNIT.registers() + FLAGS => risc.read_register(FLAGS),
-            address => host.load_local(request.now, address),
-        };
-        host.risc().core.registers[usize::from(instruction.target & 63)] = value;
-        return Some(now);
-    }
     // On the chip an unaligned load returns some bytes that were left on the bus. Rounding down is a guess.
-    request.address &= !(request.bytes - 1);
-    let (phrase, served) = host.load(request, false)?;
-    let value = (phrase << (8 * (request.address & 7)) >> (64 - 8 * request.bytes)) as u32;
+    let request = Access { address: access.address & !(access.bytes - 1), ..access }.request(now);
+    if host.is_at_hand(request, false) {
+        let (phrase, served) = host.load_ram(request);
+        host.risc().receive(instruction, request, phrase, served);
+    } else if H::UNIT.is_local(access.address) {
+        load_register(host, instruction, request.now, access.address & !3);
+        return Some(now);
+    } else {
+        load_slowly(host, instruction, request)?;
+    }
     let Risc { core, ram, slack, .. } = host.risc();
-    // Every load from outside changes the high long (Tom bug 16).
-    core.high_data = (phrase >> 32) as u32;
-    core.late.load(&mut core.registers, instruction.target & 63, value, served);
     Some(slack.settle(H::UNIT, ram, instruction, waited, core.late.landings(), now))
+}
+
+#[inline(never)]
+fn load_register<H: Host>(host: &mut H, instruction: &Instruction, now: Tick, address: u32) {
+    let value = match address == H::UNIT.registers() + FLAGS {
+        true => host.risc().read_register(FLAGS),
+        false => host.load_local(now, address),
+    };
+    host.risc().core.registers[usize::from(instruction.target & 63)] = value;
+}
+
+#[cold]
+#[inline(never)]
+fn load_slowly<H: Host>(host: &mut H, instruction: &Instruction, request: Request) -> Option<()> {
+    let (phrase, served) = host.load(request, false)?;
+    host.risc().receive(instruction, request, phrase, served);
+    Some(())
+}
+
+impl Risc {
+    #[inline(always)]
+    fn receive(&mut self, load: &Instruction, request: Request, phrase: u64, served: Served) {
+        let value = (phrase << (8 * (request.address & 7)) >> (64 - 8 * request.bytes)) as u32;
+        // Every load from outside changes the high long (Tom bug 16).
+        self.core.high_data = (phrase >> 32) as u32;
+        self.core.late.load(&mut self.core.registers, load.target & 63, value, served);
+    }
 }
 
 #[inline(always)]
@@ -151,54 +173,62 @@ fn store_far<H: Host>(host: &mut H, from: u32, request: Request, value: u32) -> 
     let Request { now, address, bytes } = request;
     let risc = host.risc();
     risc.pc = from;
+    // The data is repeated across the bus, so an unaligned store fills each byte from the lane that an aligned one
+    // would use.
+    let phrase = match bytes {
+        1 => u64::from(value as u8) * 0x0101_0101_0101_0101,
+        2 => u64::from(value as u16) * 0x0001_0001_0001_0001,
+        4 => u64::from(value) * 0x0000_0001_0000_0001,
+        _ => u64::from(risc.core.high_data) << 32 | u64::from(value),
+    };
+    if H::UNIT.is_local(address) {
+        store_local(host, now, address & !3, value);
+        return Some(());
+    }
+    let served = if H::UNIT == Unit::Dsp && bytes == 4 && address & 3 != 0 {
+        store_halves(host, request, value)?
+    } else if host.is_at_hand(request, true) {
+        host.store_ram(request, phrase)
+    } else {
+        host.store(request, phrase)?
+    };
+    let core = &mut host.risc().core;
+    core.late.occupy_gateway(served);
+    core.count_store();
+    Some(())
+}
+
+/// To a register, or to a long of local RAM that somebody must hear of.
+#[inline(always)]
+fn store_local<H: Host>(host: &mut H, now: Tick, address: u32, value: u32) {
+    let risc = host.risc();
     if let Some(offset) = H::UNIT.ram_offset(address) {
         if risc.ram.long(offset) == value {
-            return Some(());
+            return;
         }
         let watchers = risc.ram.take_watchers(offset);
         if watchers != 0 {
             host.warn(now, watchers);
         }
         host.risc().write_ram(offset, value);
-    } else if address & !3 == H::UNIT.registers() + FLAGS {
+    } else if address == H::UNIT.registers() + FLAGS {
         risc.flags_store = Some(Delayed { value, time: now + Tick::from(MEMORY_LATENCY) });
         risc.alert();
-    } else if H::UNIT.is_local(address) {
-        host.store_local(now, address & !3, value);
     } else {
-        // The data is repeated across the bus, so an unaligned store fills each byte from the lane that an
-        // aligned one would use.
-        let phrase = match bytes {
-            1 => u64::from(value as u8) * 0x0101_0101_0101_0101,
-            2 => u64::from(value as u16) * 0x0001_0001_0001_0001,
-            4 => u64::from(value) * 0x0000_0001_0000_0001,
-            _ => u64::from(risc.core.high_data) << 32 | u64::from(value),
-        };
-        match H::UNIT {
-            Unit::Dsp if bytes == 4 && address & 3 != 0 => store_halves(host, request, value),
-            _ => store_outside(host, request, phrase),
-        }?;
+        host.store_local(now, address, value);
     }
-    let core = &mut host.risc().core;
-    core.stores = core.stores.wrapping_add(1);
-    Some(())
-}
-
-#[inline(always)]
-fn store_outside<H: Host>(host: &mut H, request: Request, phrase: u64) -> Option<()> {
-    let served = host.store(request, phrase)?;
-    host.risc().core.late.occupy_gateway(served);
-    Some(())
+    host.risc().core.count_store();
 }
 
 /// Jerry's bus is 16 bits wide, and it sets address bit 1 for a long's second word (JMEM.NET).
 #[cold]
-fn store_halves<H: Host>(host: &mut H, request: Request, value: u32) -> Option<()> {
-    let mut half = |address: u32, word: u16| {
-        store_outside(host, Request { address, bytes: 2, ..request }, u64::from(word) * 0x0001_0001_0001_0001)
+fn store_halves<H: Host>(host: &mut H, request: Request, value: u32) -> Option<Served> {
+    let half = |host: &mut H, address: u32, word: u16| {
+        host.store(Request { address, bytes: 2, ..request }, u64::from(word) * 0x0001_0001_0001_0001)
     };
-    half(request.address, (value >> 16) as u16)?;
-    half(request.address | 2, value as u16)
+    let first = half(host, request.address, (value >> 16) as u16)?;
+    host.risc().core.late.occupy_gateway(first);
+    half(host, request.address | 2, value as u16)
 }
 
 /// A word of the instruction stream.
@@ -247,7 +277,9 @@ fn fetch_far<H: Host>(host: &mut H, word_address: u32, mut now: Tick) -> Option<
 }
 
 fn prefetch<H: Host>(host: &mut H, address: u32, now: Tick) -> Option<u32> {
-    let (phrase, served) = host.load(Request { now, address, bytes: 4 }, true)?;
+    let request = Request { now, address, bytes: 4 };
+    let (phrase, served) =
+        if host.is_at_hand(request, false) { host.load_ram(request) } else { host.load(request, true)? };
     let late = &mut host.risc().core.late;
     late.occupy_gateway(served);
     late.code_ready = served.data_ready;

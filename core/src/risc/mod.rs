@@ -108,6 +108,12 @@ pub(crate) trait Host {
     /// Writes the request's bytes from their places in `phrase`.
     fn store(&mut self, request: Request, phrase: u64) -> Option<Served>;
 
+    /// Whether the request is for main RAM, and holds up or concerns no other chip. The next two then do what the
+    /// last two would, in far fewer steps.
+    fn is_at_hand(&mut self, request: Request, write: bool) -> bool;
+    fn load_ram(&mut self, request: Request) -> (u64, Served);
+    fn store_ram(&mut self, request: Request, phrase: u64) -> Served;
+
     /// The processor is about to change a long of its RAM that `watchers` have read.
     fn warn(&mut self, now: Tick, watchers: u8);
 
@@ -151,6 +157,11 @@ impl Core {
             late: LateResults::default(),
             stores: 0,
         }
+    }
+
+    #[inline(always)]
+    fn count_store(&mut self) {
+        self.stores = self.stores.wrapping_add(1);
     }
 }
 

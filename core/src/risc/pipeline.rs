@@ -21,7 +21,7 @@ pub const MEMORY_LATENCY: u8 = 2;
 pub const INDEXING: u8 = 2;
 
 /// What earlier instructions have left in flight, as of the first tick at which the next can run.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Pipeline {
     /// The register that is written in that tick and in each of the next four.
@@ -39,6 +39,25 @@ pub struct Pipeline {
 fields!(Pipeline { landing, computing, computing_flags, memory_ticks, memory_register, atomic } then |pipeline| {
     pipeline.memory_ticks <= MEMORY_LATENCY + INDEXING
 });
+
+/// Blocks are looked up by this, so it is compared as two numbers.
+impl PartialEq for Pipeline {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let key = |&Self {
+                       landing: [a, b, c, d, e],
+                       computing,
+                       computing_flags,
+                       memory_ticks,
+                       memory_register,
+                       atomic,
+                   }| {
+            let head = u64::from_ne_bytes([a, b, c, d, e, computing, computing_flags.into(), memory_ticks]);
+            (head, u16::from_ne_bytes([memory_register, atomic.into()]))
+        };
+        key(self) == key(other)
+    }
+}
 
 /// The ticks that an instruction takes when nothing holds it back. MMULT adds one for each product.
 #[inline(always)]

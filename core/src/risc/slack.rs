@@ -29,9 +29,10 @@ struct Outlook {
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    /// The code that it follows from, and the bits of that which count. None do until it is first worked out.
+    /// The code that it follows from, and the bits of that which do not count. No load or store is a zero word, so
+    /// the default fits nothing.
     code: [u64; 4],
-    relevant: [u64; 4],
+    ignored: [u64; 4],
     /// If it ran at once, and if it waited.
     outlooks: [Outlook; 2],
 }
@@ -61,15 +62,15 @@ impl Slack {
         let Some(code) = ram.bytes()[offset..].first_chunk() else { return now };
         let crowded = access.target & CROWDED != 0;
         let entry = &mut self.0[offset + usize::from(crowded)];
-        let differs = |part: usize| (quarters(code)[part] ^ entry.code[part]) & entry.relevant[part];
-        let is_long = entry.relevant[2] != 0;
-        if entry.relevant[0] == 0 || differs(0) | differs(1) != 0 || is_long && differs(2) | differs(3) != 0 {
+        let differs = |part: usize| (quarters(code)[part] ^ entry.code[part]) & !entry.ignored[part];
+        let is_long = entry.ignored[2] != u64::MAX;
+        if differs(0) | differs(1) != 0 || is_long && differs(2) | differs(3) != 0 {
             entry.renew(unit, code, crowded);
         }
         let Outlook { slack, busy_ports } = entry.outlooks[usize::from(waited)];
         let clashes = |tick: Tick| Tick::from(busy_ports >> tick.wrapping_sub(now).min(31) & 1);
         let now = if busy_ports == 0 { now } else { now + clashes(landings[0]) + clashes(landings[1]) };
-        now.saturating_add_signed(-i64::from(slack))
+        now.wrapping_add_signed(-i64::from(slack))
     }
 }
 
@@ -110,13 +111,13 @@ impl Entry {
                 run(if loads { actual.without_loaded() } else { actual }, access, following);
             Outlook { slack: (planned_stalls - stalls).clamp(-MOST_SLACK, MOST_SLACK), busy_ports }
         });
-        let mut relevant = [0; 2 * WINDOW];
-        relevant[..2 * (2 + following.len())].fill(0xFF);
+        let mut ignored = [0; 2 * WINDOW];
+        ignored[2 * (2 + following.len())..].fill(0xFF);
         if !crowded {
             // Only whether the word before is a jump matters, and it is often a MOVEI's operand that is patched.
-            relevant[..2].copy_from_slice(&[0xF8, 0]);
+            ignored[..2].copy_from_slice(&[0x07, 0xFF]);
         }
-        Self { code: quarters(code), relevant: quarters(&relevant), outlooks }
+        Self { code: quarters(code), ignored: quarters(&ignored), outlooks }
     }
 }
 

@@ -246,6 +246,7 @@ impl System {
         on_cpu_clock(transfer + if write { CPU_WRITE } else { CPU_READ })
     }
 
+    #[cold]
     #[inline(never)]
     fn cpu_cycle_among_spells(&mut self, mut now: Tick, address: u32, write: bool) -> Tick {
         self.unsettle(Processor::Cpu);

@@ -92,7 +92,7 @@ impl Window {
 
 impl Blitter {
     /// Whether the blit under way may read or write this address of main RAM. It errs towards yes.
-    #[inline]
+    #[inline(always)]
     pub fn touches(&self, address: u32) -> bool {
         self.is_active()
             && self.outset.reach.get_or_init(|| self.find_reach()).iter().any(|reach| reach.holds(address))
