@@ -89,9 +89,10 @@ impl Lap {
 
     /// The interpreter has stopped, and others may run before it goes on.
     #[inline(always)]
-    pub fn abandon(&mut self, blocks: &mut Blocks, now: Tick) {
+    pub fn abandon(&mut self, blocks: &mut Blocks, risc: &Risc) {
         if let Some(head) = self.head {
-            self.end(&mut blocks[head], (now > self.began + LONGEST_LAP).then_some(false));
+            let is_working = risc.core.stores != self.core.stores || risc.clock > self.began + LONGEST_LAP;
+            self.end(&mut blocks[head], is_working.then_some(false));
         }
     }
 

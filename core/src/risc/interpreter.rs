@@ -55,7 +55,7 @@ impl Interpreter {
         while host.risc().is_due() {
             if let Some(place) = self.entry(host.risc()) {
                 self.run_from(host, place);
-                self.lap.abandon(&mut self.blocks, host.risc().clock);
+                self.lap.abandon(&mut self.blocks, host.risc());
             } else {
                 step(host, |word, pc, pipeline| self.recent.issue(H::UNIT, word, pc, pipeline));
                 self.counts.interpreted += 1;
