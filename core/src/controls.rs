@@ -45,6 +45,11 @@ impl Device {
         matches!(self, Self::Rotary | Self::StMouse | Self::AmigaMouse | Self::LightGun)
     }
 
+    /// Whether a gamepad's stick works it by degrees, and not as a D-pad.
+    pub fn has_stick(self) -> bool {
+        !matches!(self, Self::Pad | Self::ProController | Self::TeamTap | Self::LightGun)
+    }
+
     /// What a host's left and right mouse buttons press.
     pub fn clicks(self) -> [Buttons; 2] {
         match self {

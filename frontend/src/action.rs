@@ -3,6 +3,10 @@
 
 use std::path::PathBuf;
 
+use onca_core::cd::Disc;
+use onca_core::io::boot_rom::Bios;
+use onca_core::io::saves::ByteOrder;
+
 use crate::store::Setting;
 
 /// Save state slots are numbered from 1 to this.
@@ -11,9 +15,15 @@ pub const SLOTS: u8 = 9;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Show the system's file dialog.
-    ChooseFile,
-    /// Play a file, or with `None` the demo.
+    Choose(Errand),
+    /// Play a file, or with `None` the demo. A save is imported, and a disc goes in if the lid is open.
     Open(Option<PathBuf>),
+    BootBios(Bios),
+    ToggleLid,
+    InsertDisc(Option<Disc>),
+    AddDiscs(PathBuf),
+    ImportSave(PathBuf, Option<ByteOrder>),
+    ExportSave(PathBuf),
     TogglePause,
     Reset,
     FastForward(bool),
@@ -31,9 +41,18 @@ pub enum Action {
     ToggleFullscreen,
     ToggleControls,
     TogglePerformance,
-    /// Close what is open on top of the game, or else leave fullscreen.
+    /// Free the mouse, or close what is open on top of the game, or else leave fullscreen.
     Back,
     Quit,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Game,
+    Disc,
+    Import,
+    Export,
 }
 
 impl Action {

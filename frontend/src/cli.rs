@@ -6,12 +6,15 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum};
 use onca_core::Options;
 use onca_core::bus::map::RAM_SIZE;
+use onca_core::io::boot_rom::Bios;
+
+use crate::media::{self, Media};
 
 /// An Atari Jaguar emulator.
 #[derive(Parser)]
 #[command(name = "onca", version)]
 pub struct Args {
-    /// A cartridge image or a program. Without one, the built-in demo plays.
+    /// A cartridge, a program, a disc image, or an archive with a game in it. Without one, the built-in demo plays.
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -41,6 +44,9 @@ pub struct Args {
     pub verbose: bool,
 
     #[command(flatten)]
+    pub media: Media,
+
+    #[command(flatten)]
     pub checks: Checks,
 
     #[command(flatten)]
@@ -58,6 +64,10 @@ pub struct Checks {
     /// Fail unless main RAM holds this. Both are in hex, and each two digits of VALUE are a byte
     #[arg(long, value_name = "ADDR=VALUE", value_parser = ram_contents)]
     pub expect_ram: Vec<(usize, Vec<u8>)>,
+
+    /// Fail unless the console started from this BIOS, such as cd:builtin, cd:retail or cart:k
+    #[arg(long, value_name = "KIND:SOURCE", value_parser = media::expected_bios)]
+    pub expect_bios: Vec<(Bios, String)>,
 
     /// Save a state and run 60 frames, load it and run them again, and fail unless the hashes are equal
     #[arg(long)]
@@ -146,6 +156,9 @@ impl Args {
         if args.files.len() > 1 && !args.headless {
             let message = "the window plays one FILE; only --headless takes several";
             Self::command().error(ErrorKind::TooManyValues, message).exit();
+        }
+        if let Some(message) = args.media.complaint(args.frames, args.files.len()) {
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
         }
         args
     }

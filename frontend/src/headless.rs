@@ -10,8 +10,8 @@ use onca_core::options::DEFINITIONS;
 use onca_emu::{Driver, Emulator, Frame, Patience, Runner};
 
 use crate::cli::{Args, Checks, Switch};
-use crate::game::Game;
 use crate::host::Host;
+use crate::media::{self, Start};
 use crate::notice::Notices;
 use crate::settings::Settings;
 use crate::store::Folder;
@@ -43,9 +43,9 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     }
     let (mut loaded, mut ok) = (0, true);
     for &path in paths.iter().take_while(|_| !quit.load(Ordering::Relaxed)) {
-        let outcome = Game::open(path).and_then(|game| {
+        let outcome = args.media.open(path).and_then(|start| {
             loaded += 1;
-            let played = play(&mut host, game, args, quit);
+            let played = play(&mut host, start, args, quit);
             host.close().and(played)
         });
         if let Err(error) = outcome {
@@ -54,31 +54,43 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
         }
     }
 
+    let closed = host.shut_down();
+    ok &= closed.is_ok();
     writeln!(io::stdout(), "{}: {loaded} of {} loaded", if ok { "OK" } else { "FAIL" }, paths.len())?;
+    closed?;
     ensure!(ok, "the run failed");
     Ok(())
 }
 
 /// Runs one game, describes the run in a line, and checks it.
-fn play(host: &mut Host, game: Game, args: &Args, quit: &AtomicBool) -> Result<()> {
-    host.play(game)?;
-    let (start, frames, title) = (Instant::now(), args.frames, host.title().to_owned());
+fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result<()> {
+    args.media.start(host, start)?;
+    // There is nobody to ask.
+    match host.question.take() {
+        Some(error) if args.media.import_save.is_some() => return Err(error.into()),
+        Some(error) => host.report(error.into())?,
+        None => {}
+    }
+    let (start, frames) = (Instant::now(), args.frames);
     for done in 0..frames {
         if quit.load(Ordering::Relaxed) {
+            let title = host.title();
             writeln!(io::stdout(), "{title}: interrupted after {done} frames")?;
             ensure!(args.checks == Checks::default(), "{title} was not checked");
             return Ok(());
         }
+        args.media.before_frame(host, done)?;
         host.emulator.advance(1)?;
         host.tend(Instant::now());
     }
     let (seconds, hash) = (start.elapsed().as_secs_f64(), last_hash(&mut host.emulator)?);
-    let rate = frames as f64 / seconds;
+    let (rate, title) = (frames as f64 / seconds, host.title().to_owned());
     writeln!(
         io::stdout(),
         "{title}: {frames} frames in {seconds:.3} s ({rate:.1} a second) hash={hash:08x}"
     )?;
-    check(&mut host.emulator, &args.checks, hash).context(title)
+    let bioses = args.checks.expect_bios.iter().try_for_each(|expected| media::check_bios(host, expected));
+    bioses.and_then(|()| check(&mut host.emulator, &args.checks, hash)).context(title)
 }
 
 fn check(emulator: &mut Emulator, checks: &Checks, hash: u32) -> Result<()> {

@@ -12,6 +12,7 @@ pub mod game;
 mod headless;
 pub mod host;
 pub mod input;
+mod media;
 pub mod notice;
 mod perf;
 pub mod settings;

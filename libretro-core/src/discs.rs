@@ -96,7 +96,7 @@ extern "C" fn set_eject_state(ejected: bool) -> bool {
     with_unit(|jaguar, discs| {
         match ejected {
             true => jaguar.open_lid(),
-            false => jaguar.close_lid(discs.disc(discs.chosen).cloned()),
+            false => _ = jaguar.close_lid(discs.disc(discs.chosen).cloned()),
         }
         true
     })

@@ -189,14 +189,11 @@ pub extern "C" fn retro_run() {
             Some(frame) => unsafe { frame.present(&frontend) },
             None => av::repeat_picture(&frontend, announced()),
         }
-        for note in slot::running(|game| game.jaguar.take_drive_notes()).into_iter().flatten() {
+        for note in slot::running(|game| game.jaguar.take_notes()).into_iter().flatten() {
             match note {
                 DriveNote::Debug(text) => frontend.info(text),
                 DriveNote::Fault(fault) => frontend.error(fault),
             }
-        }
-        if let Some(fault) = slot::running(|game| game.jaguar.disc()?.take_fault()).flatten() {
-            frontend.error(fault);
         }
     })
 }

@@ -4,18 +4,53 @@ use std::fmt;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::cd::CdBios;
+use crate::options::{Edition, Model};
 use crate::{BootRom, Options};
 
 /// The reset vectors, which are the same in both revisions of the boot ROM.
 pub(super) const FIRST_BYTES: &[u8] = b"\0\0\0\0\0\xE0\0\x08";
+
+/// The value of either option that asks for no image.
+pub const BUILTIN: &str = "builtin";
+
+/// The two ROMs that a user can bring, in the order of [`Firmware::sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bios {
+    Cart,
+    Cd,
+}
+
+impl Bios {
+    pub fn label(self) -> &'static str {
+        ["Boot ROM", "CD BIOS"][self as usize]
+    }
+
+    pub fn option_key(self) -> &'static str {
+        ["onca_boot_rom", "onca_cd_bios"][self as usize]
+    }
+}
+
+impl FromStr for Bios {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "cart" => Ok(Self::Cart),
+            "cd" => Ok(Self::Cd),
+            _ => Err("the kind of BIOS is cart or cd"),
+        }
+    }
+}
 
 /// A ROM of Atari's.
 struct Kind<const SIZE: usize> {
     name: &'static str,
     /// Each revision's name and CRC32, as collections of dumps list it, in the order of the option's choices.
     revisions: [(&'static str, u32); 2],
+    values: [&'static str; 2],
     /// What is in an image even if it has been altered.
     mark: fn(&[u8]) -> bool,
 }
@@ -23,11 +58,13 @@ struct Kind<const SIZE: usize> {
 const BOOT_ROM: Kind<{ BootRom::SIZE }> = Kind {
     name: "boot ROM",
     revisions: [("model K", 0xFB73_1AAA), ("model M", 0xAE25_BDF5)],
+    values: ["k", "m"],
     mark: |bytes| bytes.starts_with(FIRST_BYTES),
 };
 const CD_BIOS: Kind<{ CdBios::SIZE }> = Kind {
     name: "CD BIOS",
     revisions: [("retail", 0x6870_68D5), ("developer", 0x55A0_669C)],
+    values: ["retail", "developer"],
     mark: |bytes| bytes.windows(4).any(|long| long == crate::bus::map::BUTCH.to_be_bytes()),
 };
 
@@ -44,6 +81,8 @@ pub struct Firmware {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     pub revision: &'static str,
+    /// The value of the option that asks for it.
+    pub value: &'static str,
     pub path: PathBuf,
     pub crc32: u32,
 }
@@ -97,6 +136,16 @@ pub fn find(folder: Option<&Path>, options: Options) -> Firmware {
     Firmware { boot_rom, sources: [boot_source, cd_source], errors }
 }
 
+/// [`find`], but if the options lead to no image of this BIOS, whichever is there.
+pub fn find_any(folder: Option<&Path>, options: Options, bios: Bios) -> Firmware {
+    let others = match bios {
+        Bios::Cart => [Model::K, Model::M].map(|model| Options { boot_rom: Some(model), ..options }),
+        Bios::Cd => [Edition::Retail, Edition::Developer].map(|edition| Options { cd_bios: Some(edition), ..options }),
+    };
+    let mut tries = [options].into_iter().chain(others).map(|options| find(folder, options));
+    tries.find(|found| found.sources[bios as usize].is_some()).unwrap_or_else(|| find(folder, options))
+}
+
 impl<const SIZE: usize> Kind<SIZE> {
     fn find(
         &self,
@@ -136,7 +185,7 @@ impl<const SIZE: usize> Kind<SIZE> {
             let crc32 = crc32fast::hash(&image[..]);
             match self.revisions.into_iter().find(|&(_, known)| known == crc32) {
                 Some((revision, _)) if crc32 == wanted.1 => {
-                    return Ok((image, Source { revision, path, crc32 }));
+                    return Ok((image, Source { revision, value: self.values[choice], path, crc32 }));
                 }
                 Some((other, _)) if matches!(cause, Cause::Missing(..)) => {
                     cause = Cause::OtherRevision(path, other, wanted)
@@ -152,7 +201,6 @@ impl<const SIZE: usize> Kind<SIZE> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::options::{Edition, Model};
 
     fn image(filler: u8) -> [u8; BootRom::SIZE] {
         std::array::from_fn(|at| FIRST_BYTES.get(at).copied().unwrap_or(filler))

@@ -94,17 +94,19 @@ impl Jaguar {
         }
     }
 
-    /// Unless the program has asked for another disc, a change of disc starts the console again.
+    /// Unless the program has asked for another disc, a change of disc starts the console again. Returns whether it
+    /// did.
     ///
     /// A real unit resets as soon as its lid opens. Here a player who puts the same disc back loses nothing.
-    pub fn close_lid(&mut self, disc: Option<Disc>) {
-        let Some(cd) = &mut self.system.board.cd else { return };
+    pub fn close_lid(&mut self, disc: Option<Disc>) -> bool {
+        let Some(cd) = &mut self.system.board.cd else { return false };
         let restarts = cd.butch.lid_resets() && cd.butch.drive.discs.in_use() != disc.as_ref();
         cd.butch.drive.lid_open = false;
         cd.butch.drive.discs.choose(disc);
         if restarts {
             self.reset();
         }
+        restarts
     }
 
     /// Lets states that were made with this disc in the drive be loaded, before it has been put in.

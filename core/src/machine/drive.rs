@@ -3,6 +3,7 @@
 use super::Jaguar;
 use crate::cart::Rom;
 use crate::cart::gamedrive::{Card, DriveNote, GameDrive};
+use crate::cd::Disc;
 
 impl Jaguar {
     /// Gives the GameDrive a memory card, such as a [`crate::io::card::CardFolder`]. What the program then does
@@ -17,9 +18,10 @@ impl Jaguar {
         self.with_drive(|drive, _| drive.rehearsing = on);
     }
 
-    /// What the GameDrive has had to say since the last call.
-    pub fn take_drive_notes(&mut self) -> Vec<DriveNote> {
-        self.with_drive(|drive, _| std::mem::take(&mut drive.notes)).unwrap_or_default()
+    /// What the GameDrive, or else a disc that cannot be read, has had to say since the last call.
+    pub fn take_notes(&mut self) -> Vec<DriveNote> {
+        let notes = self.with_drive(|drive, _| std::mem::take(&mut drive.notes));
+        notes.unwrap_or_else(|| self.disc().and_then(Disc::take_fault).map(DriveNote::Fault).into_iter().collect())
     }
 
     pub(super) fn drive(&self) -> Option<&GameDrive> {

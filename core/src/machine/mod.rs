@@ -120,6 +120,12 @@ impl Jaguar {
         self.boot_rom = boot_rom;
     }
 
+    /// Whether the console has started from a user's boot ROM, and from a user's CD BIOS.
+    pub fn runs_images(&self) -> [bool; 2] {
+        let board = &self.system.board;
+        [!board.roms.boot.is_builtin(), board.cd.as_ref().is_some_and(|cd| cd.bioses.in_use().is_some())]
+    }
+
     /// Switches the console off and on. Saved games stay.
     pub fn reset(&mut self) {
         self.system.power_cycle(self.options.region);
@@ -136,7 +142,8 @@ impl Jaguar {
             board.select_cd_rom();
         }
         let cart = board.roms.cart.bytes_from(CART);
-        if !self.boot_rom.is_builtin() && self.sections.is_empty() && boot_block::decrypt(cart).is_some() {
+        let is_empty = cart.is_empty() && board.cd.is_none();
+        if !self.boot_rom.is_builtin() && self.sections.is_empty() && (is_empty || boot_block::decrypt(cart).is_some()) {
             board.roms.boot = self.boot_rom.clone();
             return self.system.start(self.boot_rom.start());
         }

@@ -18,6 +18,7 @@ impl RunAhead {
         }
         self.home.resize(jaguar.state_size(), 0);
         self.away = jaguar.save_state(&mut self.home).is_ok();
+        jaguar.rehearse(true);
         let halt = (0..frames).map(|_| jaguar.run_frame()).find(|&outcome| outcome != Outcome::Done);
         if halt == Some(Outcome::Halted(Halt::Time)) {
             // That halt belongs to the real frame, which is still to come.

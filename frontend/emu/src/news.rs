@@ -51,6 +51,9 @@ pub struct Snapshot {
     /// The sound queue has had time to fill, which runs frames early.
     pub settled: bool,
     pub counters: Counters,
+    /// The identity of the disc in the CD unit.
+    pub disc: Option<u64>,
+    pub lid_open: bool,
     /// How many frames can be rewound.
     pub history: usize,
 }

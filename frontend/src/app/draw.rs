@@ -13,6 +13,7 @@ use crate::action::Action;
 use crate::cli::Fault;
 use crate::perf::{Cue, Drawing, Pace};
 use crate::ui::View;
+use crate::video::fit;
 
 /// How soon to try again when the window cannot be drawn in, as when it is hidden.
 const HIDDEN_RETRY: f64 = 30.0 * MS;
@@ -67,6 +68,7 @@ impl App {
         }
 
         let view = View {
+            host: &self.host,
             title: self.host.title(),
             settings: self.host.settings(),
             play: self.play,
@@ -88,6 +90,10 @@ impl App {
         let frame = if takes { emulator.frame() } else { emulator.same_frame() };
         let shown = frame.map(|frame| frame.into());
         self.shown = frame.map_or(newest, |frame| frame.serial);
+        // The scene is in points, and the mouse in the window's own units.
+        let scale = self.window.display_scale() / self.window.pixel_density();
+        let picture = frame.map(|frame| fit(frame.aspect, scene.game_area * scale));
+        self.input.mouse.picture = picture.filter(|_| !self.play.paused && !self.ui.has_pointer());
         video.draw(frame, scene);
 
         let built = clock::now();

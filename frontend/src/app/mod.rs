@@ -1,5 +1,6 @@
 //! The window's loop. It listens for input until the presenter says that it is time to draw, and then draws.
 
+mod dialog;
 mod display;
 mod draw;
 mod perform;
@@ -19,12 +20,12 @@ use onca_emu::pacing::{Aids, Choices, Counters, Outlook, Presenter, Speed};
 use onca_emu::{Alarm, Driver, Emulator, Wedged, priority};
 use sdl3::Sdl;
 use sdl3::event::Event;
+use sdl3::mouse::MouseUtil;
 use sdl3::video::{FullscreenType, Window};
 
-use crate::action::Action;
+use crate::action::{Action, Errand};
 use crate::audio::Speaker;
 use crate::cli::{Args, Priority, Switch, Wake};
-use crate::game::Game;
 use crate::host::Host;
 use crate::input::{Input, hotkeys};
 use crate::notice::{Notice, Notices};
@@ -79,17 +80,18 @@ struct Rung;
 
 pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     // First, so that a wrong file is refused before a window has flashed up.
-    let game = Game::open(args.files.first().map(|path| path.as_path()))?;
+    let start = args.media.open(args.files.first().map(|path| path.as_path()))?;
     let sdl = window::init()?;
     let mut app = App::new(args, &sdl, quit)?;
     if args.files.is_empty() {
         let [open, controls] =
-            [Action::ChooseFile, Action::ToggleControls].map(|action| hotkeys::name(&action));
+            [Action::Choose(Errand::Game), Action::ToggleControls].map(|action| hotkeys::name(&action));
         let text = format!("Drop a game here, or press {open} to open one. {controls} shows the controls.");
         app.ui.toast(Notice { text, is_error: false });
     }
 
-    let played = app.open(game).and_then(|()| app.play_on(&sdl));
+    let started = app.start(|host| args.media.start(host, start).and_then(|()| args.media.before_frame(host, 0)));
+    let played = started.and_then(|()| app.play_on(&sdl));
     app.log_summary();
     let traced = app.trace.take().map_or(Ok(()), |trace| trace.finish(&app.meter));
     let closed = app.host.shut_down();
@@ -132,6 +134,8 @@ impl App {
         });
 
         let late_latch = perf.late_latch == Switch::On;
+        let mut input = Input::new(sdl.gamepad()?, notices.clone());
+        input.plug(settings.options().ports);
         Ok(Self {
             presenter: Presenter::new(choices(&settings, late_latch)),
             host: Host::new(emulator, folder, settings, notices.clone())?,
@@ -141,7 +145,7 @@ impl App {
             screen,
             window,
             display: Display::new(perf.synthetic_vsync),
-            input: Input::new(sdl.gamepad()?, notices.clone()),
+            input,
             ui,
             meter: Meter::default(),
             trace,
@@ -165,9 +169,20 @@ impl App {
     fn play_on(&mut self, sdl: &Sdl) -> Result<()> {
         while let Some(due) = self.listen()? {
             self.draw(due)?;
-            sdl.mouse().show_cursor(self.play.paused || self.ui.wants_pointer());
+            self.show_pointer(&sdl.mouse());
         }
         Ok(())
+    }
+
+    fn show_pointer(&self, pointer: &MouseUtil) {
+        let mouse = &self.input.mouse;
+        pointer.show_cursor(self.play.paused || self.ui.wants_pointer() || mouse.is_aiming());
+        if pointer.relative_mouse_mode(&self.window) != mouse.is_captured() {
+            pointer.set_relative_mouse_mode(&self.window, mouse.is_captured());
+            if mouse.is_captured() {
+                self.notices.info(format!("{} frees the mouse", hotkeys::name(&Action::Back)));
+            }
+        }
     }
 
     /// Passes input on as it comes, until it is time to draw. Returns that time, or `None` to quit.
@@ -215,7 +230,8 @@ impl App {
 
     fn take_event(&mut self, event: &Event) {
         self.display.handle(event);
-        if self.ui.handle(event, &self.window) {
+        let is_games = event.is_mouse() && self.input.mouse.is_captured();
+        if !is_games && self.ui.handle(event, &self.window) {
             return;
         }
         if matches!(event, Event::KeyDown { repeat: false, .. } | Event::GamepadButtonDown { .. }) {
@@ -226,11 +242,15 @@ impl App {
             self.actions.0.send(action).ok();
         }
         let held = self.input.held();
-        for (player, buttons) in held.into_iter().enumerate() {
-            self.host.emulator.pads.set(player, buttons.into());
-        }
+        self.send_controls();
         if event.is_window() || (self.show_controls && held != before) {
             self.ui.redraw_in(Duration::ZERO);
+        }
+    }
+
+    fn send_controls(&mut self) {
+        for (player, controls) in self.input.take_controls().into_iter().enumerate() {
+            self.host.emulator.pads.set(player, controls);
         }
     }
 

@@ -1,18 +1,18 @@
 //! The one place where actions are carried out.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-use onca_core::io::content::EXTENSIONS;
+use anyhow::{Result, ensure};
+use onca_core::io::{disc, saves};
 use onca_emu::pacing::Speed;
 use onca_emu::{Runner, Wedged};
-use sdl3::dialog::{self, DialogError, DialogFileFilter};
 
 use super::App;
 use crate::action::{Action, SLOTS};
 use crate::game::Game;
+use crate::host::Host;
 use crate::store::Setting;
 
 impl App {
@@ -20,6 +20,7 @@ impl App {
     pub(super) fn perform_actions(&mut self) -> Result<(), Wedged> {
         while let Ok(action) = self.actions.1.try_recv() {
             self.perform(action).or_else(|error| self.host.report(error))?;
+            self.send_controls();
             self.ui.redraw_in(Duration::ZERO);
         }
         Ok(())
@@ -27,8 +28,14 @@ impl App {
 
     fn perform(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::ChooseFile => self.choose_file()?,
-            Action::Open(path) => self.open(Game::open(path.as_deref())?)?,
+            Action::Choose(errand) => self.choose_file(errand)?,
+            Action::Open(path) => self.open(path.as_deref())?,
+            Action::BootBios(bios) => self.start(|host| host.boot_bios(bios))?,
+            Action::ToggleLid => self.host.toggle_lid()?,
+            Action::InsertDisc(disc) => self.start(|host| host.insert_disc(disc))?,
+            Action::AddDiscs(path) => self.start(|host| host.add_discs(&path))?,
+            Action::ImportSave(path, order) => self.start(|host| host.import_save(&path, order))?,
+            Action::ExportSave(path) => self.host.export_save(path)?,
             Action::TogglePause => self.set_paused(!self.play.paused),
             Action::Reset => {
                 self.host.reset()?;
@@ -75,11 +82,14 @@ impl App {
             Action::ToggleMute => self.host.change(Setting::Mute(!self.host.settings().config.audio.mute)),
             Action::Change(setting) => {
                 self.host.change(setting);
+                self.input.plug(self.host.settings().options().ports);
                 self.send_speed();
             }
             Action::ToggleFullscreen => self.window.set_fullscreen(!self.is_fullscreen())?,
             Action::ToggleControls => self.show_controls = !self.show_controls,
             Action::TogglePerformance => self.show_performance = !self.show_performance,
+            Action::Back if self.input.mouse.is_captured() => self.input.mouse.release(),
+            Action::Back if self.host.question.is_some() => self.host.question = None,
             Action::Back if self.show_controls => self.show_controls = false,
             Action::Back => self.window.set_fullscreen(false)?,
             Action::Quit => self.quit.store(true, Ordering::Relaxed),
@@ -87,14 +97,25 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn open(&mut self, game: Game) -> Result<()> {
-        self.host.play(game)?;
+    fn open(&mut self, path: Option<&Path>) -> Result<()> {
+        let lid_open = self.host.emulator.snapshot().lid_open;
+        self.start(|host| match path {
+            Some(save) if saves::is_named_as_one(save) => host.import_save(save, None),
+            Some(image) if lid_open && disc::open_all(image).is_some() => host.add_discs(image),
+            _ => host.play(Game::open(path)?),
+        })
+    }
+
+    /// Changes what is in the console, and lets it run.
+    pub(super) fn start(&mut self, change: impl FnOnce(&mut Host) -> Result<()>) -> Result<()> {
+        change(&mut self.host)?;
         self.set_paused(false);
         Ok(self.window.set_title(&format!("{} - Onca", self.host.title()))?)
     }
 
     fn set_paused(&mut self, paused: bool) {
         (self.play.paused, self.play.stepping) = (paused, false);
+        self.input.mouse.release();
         self.host.emulator.send(move |runner| runner.set_paused(paused));
     }
 
@@ -106,31 +127,5 @@ impl App {
             (false, false) => Speed::Normal,
         };
         self.host.emulator.send(move |runner| runner.set_speed(speed));
-    }
-
-    /// The game plays on while the dialog is open, and the answer comes back as another action.
-    fn choose_file(&self) -> Result<()> {
-        let (actions, notices) = (self.actions.0.clone(), self.notices.clone());
-        let answer =
-            move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
-                // Through zenity, a cancelled dialog answers with an empty name.
-                Ok(paths) => {
-                    for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
-                        actions.send(Action::Open(Some(path))).ok();
-                    }
-                }
-                Err(DialogError::Canceled) => {}
-                Err(error) => {
-                    log::warn!("{error}");
-                    notices
-                        .error(anyhow!("the system's file dialog did not work; drop a game on this window"));
-                }
-            };
-        let filters = [
-            DialogFileFilter { name: "Jaguar games", pattern: &EXTENSIONS.join(";") },
-            DialogFileFilter { name: "All files", pattern: "*" },
-        ];
-        dialog::show_open_file_dialog(&filters, None::<PathBuf>, false, &self.window, Box::new(answer))
-            .map_err(|error| anyhow!("{error}"))
     }
 }

@@ -3,7 +3,7 @@
 use sdl3::event::Event;
 use sdl3::keyboard::{Keycode, Mod};
 
-use crate::action::Action;
+use crate::action::{Action, Errand};
 
 pub struct Hotkey {
     pub action: Action,
@@ -26,7 +26,7 @@ const fn hotkey(modifier: Modifier, key: Keycode, action: Action, help: &'static
 
 /// An action's first hotkey is the one that menus show. F9 and F10 are kept for a debugger.
 pub const HOTKEYS: &[Hotkey] = &[
-    hotkey(Modifier::Command, Keycode::O, Action::ChooseFile, "Open a game"),
+    hotkey(Modifier::Command, Keycode::O, Action::Choose(Errand::Game), "Open a game"),
     hotkey(Modifier::None, Keycode::P, Action::TogglePause, "Pause"),
     hotkey(Modifier::Command, Keycode::R, Action::Reset, "Reset"),
     hotkey(Modifier::None, Keycode::Tab, Action::FastForward(true), "Fast-forward (hold)"),

@@ -1,6 +1,6 @@
 //! The keyboard as a Jaguar pad. Keys are known by their place, so the pad has one shape on every layout.
 
-use onca_core::Buttons;
+use onca_core::{Buttons, Controls, Device};
 use sdl3::event::Event;
 use sdl3::keyboard::{Keycode, Mod, Scancode};
 
@@ -29,6 +29,14 @@ const BINDINGS: &[(Buttons, &[Scancode])] = &[
     (Buttons::HASH, &[Scancode::Equals, Scancode::KpDivide]),
 ];
 
+/// An analog controller has no keypad, so these keys are its hat, or its gear lever.
+const HAT: [(Buttons, Buttons); 4] = [
+    (Buttons::KEY_8, Buttons::UP),
+    (Buttons::KEY_2, Buttons::DOWN),
+    (Buttons::KEY_4, Buttons::LEFT),
+    (Buttons::KEY_6, Buttons::RIGHT),
+];
+
 /// SDL releases every key when the window loses the focus, so none sticks.
 #[derive(Default)]
 pub struct Keyboard {
@@ -44,7 +52,19 @@ impl Keyboard {
         }
     }
 
-    pub fn held(&self) -> Buttons {
+    pub fn add_to(&self, device: Device, controls: &mut Controls) {
+        let mut held = self.held();
+        if matches!(device, Device::Analog | Device::Driving) {
+            let full = |button| if held.contains(button) { i16::MAX } else { 0 };
+            let [up, down, left, right] = HAT.map(|(_, arrow)| full(arrow));
+            let axes = controls.stick.iter_mut().chain(&mut controls.pedals);
+            axes.zip([right - left, down - up, down, up]).for_each(|(axis, by)| *axis = axis.saturating_add(by));
+            HAT.into_iter().for_each(|(key, arrow)| held.set(arrow, held.contains(key)));
+        }
+        controls.buttons |= held;
+    }
+
+    fn held(&self) -> Buttons {
         let held = BINDINGS.iter().filter(|(_, keys)| keys.iter().any(|key| self.down.contains(key)));
         held.map(|&(button, _)| button).collect()
     }

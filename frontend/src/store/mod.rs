@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 pub use config::{Config, Setting};
 pub use disk::Disk;
-pub use save::SaveFile;
+pub use save::Unwritten;
 
 /// Far more than any of our files holds. A larger one is read this far, and then refused as damaged.
 const READ_LIMIT: u64 = 64 << 20;
@@ -31,7 +31,7 @@ impl Folder {
         self.0.join("config.json")
     }
 
-    /// Where the user puts boot ROM images.
+    /// Where the user puts BIOS images and the GameDrive's card.
     pub fn system(&self) -> PathBuf {
         self.0.join("system")
     }
@@ -39,6 +39,12 @@ impl Folder {
     /// `key` is a [`crate::game::Game::key`].
     pub fn save(&self, key: &str) -> PathBuf {
         self.0.join("saves").join(format!("{key}.srm"))
+    }
+
+    /// Where a save goes when an import replaces it.
+    pub fn unused_backup(&self, key: &str) -> PathBuf {
+        let mut paths = (1_u32..).map(|number| self.save(&format!("{key}.old-{number}")));
+        paths.find(|path| !path.exists()).expect("a folder holds fewer files than that")
     }
 
     pub fn state(&self, key: &str, slot: u8) -> PathBuf {

@@ -1,37 +1,47 @@
-//! The file that holds a cartridge's EEPROM.
+//! Saves on their way to the disk. One that cannot be written waits here, however many games are opened meanwhile.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
-pub struct SaveFile {
-    path: PathBuf,
-    /// The EEPROM as it was last loaded or stored. A game that never saves gets no file.
-    stored: Vec<u8>,
-    /// The file is there but could not be read. It may be someone's only copy, so it is never replaced.
-    protected: bool,
-}
+/// A handle that the disk thread's jobs share.
+#[derive(Clone, Default)]
+pub struct Unwritten(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
 
-impl SaveFile {
-    /// `eeprom` is what the game starts with.
-    pub fn new(path: PathBuf, eeprom: Vec<u8>, protected: bool) -> Self {
-        Self { path, stored: eeprom, protected }
+impl Unwritten {
+    /// A save's newest bytes, or `None` if it has never been made.
+    pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        self.saves().get(path).map_or_else(|| super::read(path), |save| Ok(Some(save.clone())))
     }
 
-    /// Writes the file if the EEPROM has changed. After a failed write, the next call tries again.
-    pub fn store(&mut self, eeprom: Vec<u8>) -> Result<()> {
-        if eeprom == self.stored {
-            return Ok(());
-        }
-        if !self.protected {
-            super::write(&self.path, &eeprom).context("the game was not saved")?;
-        }
-        self.stored = eeprom;
-        ensure!(
-            !self.protected,
-            "the game was not saved, so as to keep the unreadable {}",
-            self.path.display()
-        );
-        Ok(())
+    pub fn add(&self, path: PathBuf, save: Vec<u8>) {
+        self.saves().insert(path, save);
+    }
+
+    /// Writes every save that can be written, and keeps the others.
+    pub fn flush(&self) -> Result<()> {
+        let mut outcome = Ok(());
+        self.saves().retain(|path, save| super::write(path, save).map_err(|error| outcome = Err(error)).is_err());
+        outcome.context("the game was not saved")
+    }
+
+    /// The last resort, at exit: what still cannot be written goes to the system's temporary folder.
+    pub fn rescue(&self) -> Result<()> {
+        let Err(error) = self.flush() else { return Ok(()) };
+        let copy = |(path, save): (PathBuf, Vec<u8>)| {
+            let mut file = tempfile::Builder::new().prefix("onca-").suffix(".srm").tempfile()?;
+            file.write_all(&save)?;
+            anyhow::Ok(format!("Copy {} to {}", file.keep()?.1.display(), path.display()))
+        };
+        let advice = |save| copy(save).unwrap_or_else(|error| format!("No copy could be kept: {error}"));
+        let advice: Vec<_> = std::mem::take(&mut *self.saves()).into_iter().map(advice).collect();
+        bail!("{error:#}. {}", advice.join(". "))
+    }
+
+    fn saves(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -3,6 +3,7 @@
 
 use egui::{Align2, FontId, Grid, Rect, RichText, Sense, Ui, Vec2, vec2};
 use onca_core::Buttons;
+use onca_core::controls::PORTS;
 
 use super::{View, theme};
 use crate::action::Action;
@@ -86,8 +87,10 @@ fn keys_and_players(ui: &mut Ui, view: &View) {
         }
     });
     ui.separator();
-    for (port, name) in view.pad_names.into_iter().enumerate() {
-        let device = name.unwrap_or(if port == 0 { "the keyboard" } else { "plug in a gamepad" });
-        ui.add(egui::Label::new(RichText::new(format!("Player {}: {device}", port + 1)).weak()).truncate());
+    // A Team Tap's empty sockets would make the window too tall.
+    let players = view.pad_names.into_iter().enumerate().filter(|(player, name)| *player < PORTS || name.is_some());
+    for (player, name) in players {
+        let device = name.unwrap_or(if player == 0 { "the keyboard" } else { "plug in a gamepad" });
+        ui.add(egui::Label::new(RichText::new(format!("Player {}: {device}", player + 1)).weak()).truncate());
     }
 }

@@ -2,11 +2,12 @@
 
 use egui::containers::menu::{MenuBar, MenuConfig};
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
+use onca_core::io::boot_rom::Bios;
 use onca_core::options::DEFINITIONS;
 use onca_emu::pacing::Pacing;
 
 use super::{View, performance, theme};
-use crate::action::{Action, SLOTS};
+use crate::action::{Action, Errand, SLOTS};
 use crate::input::hotkeys;
 use crate::store::Setting;
 
@@ -21,8 +22,8 @@ const REWIND: [(&str, u32); 4] = [("Off", 0), ("32 MiB", 32), ("128 MiB", 128), 
 const SOUND_TARGETS_MS: [u32; 5] = [20, 40, 64, 100, 200];
 
 /// What every menu needs.
-struct Menus<'a> {
-    view: &'a View<'a>,
+pub struct Menus<'a> {
+    pub view: &'a View<'a>,
     actions: &'a mut Vec<Action>,
 }
 
@@ -36,6 +37,9 @@ pub fn bar(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
             MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
                 ui.menu_button("File", |ui| menus.file(ui));
                 ui.menu_button("Console", |ui| menus.console(ui));
+                if let Some(discs) = view.host.discs() {
+                    ui.menu_button("Disc", |ui| menus.discs(ui, discs));
+                }
                 ui.menu_button("Settings", |ui| menus.settings(ui));
                 ui.menu_button("Help", |ui| menus.help(ui));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -53,8 +57,18 @@ pub fn bar(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
 
 impl Menus<'_> {
     fn file(&mut self, ui: &mut Ui) {
-        self.item(ui, "Open…", Action::ChooseFile);
+        self.item(ui, "Open…", Action::Choose(Errand::Game));
         self.item(ui, "Play the demo", Action::Open(None));
+        ui.menu_button("Start with no game", |ui| {
+            for bios in [Bios::Cart, Bios::Cd] {
+                self.item(ui, bios.label(), Action::BootBios(bios));
+            }
+            ui.separator();
+            note(ui, "From your own image if the system folder has one, and else from Onca's.");
+        });
+        ui.separator();
+        self.item(ui, "Import a save…", Action::Choose(Errand::Import));
+        self.item(ui, "Export the save…", Action::Choose(Errand::Export));
         ui.separator();
         self.item(ui, "Quit", Action::Quit);
     }
@@ -149,19 +163,19 @@ impl Menus<'_> {
         });
     }
 
-    fn item(&mut self, ui: &mut Ui, label: &str, action: Action) {
+    pub fn item(&mut self, ui: &mut Ui, label: &str, action: Action) {
         let button =
             Button::new(label).shortcut_text(hotkeys::name(&action)).min_size(egui::vec2(190.0, 0.0));
         self.actions.extend(ui.add(button).clicked().then_some(action));
     }
 
-    fn choice(&mut self, ui: &mut Ui, label: &str, selected: bool, action: Action) {
+    pub fn choice(&mut self, ui: &mut Ui, label: &str, selected: bool, action: Action) {
         self.actions.extend(ui.add(Button::selectable(selected, label)).clicked().then_some(action));
     }
 }
 
 /// Small print, in line with the items above it.
-fn note(ui: &mut Ui, text: &str) {
+pub fn note(ui: &mut Ui, text: &str) {
     Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
         ui.set_width(170.0);
         // In a layout of its own, because a menu's would justify the lines.

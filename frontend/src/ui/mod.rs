@@ -3,6 +3,7 @@
 
 mod controls;
 mod events;
+mod media;
 mod menu;
 mod overlay;
 mod performance;
@@ -11,12 +12,13 @@ mod theme;
 use std::time::{Duration, Instant};
 
 use onca_core::Buttons;
-use onca_core::controls::PORTS;
+use onca_core::controls::MAX_PLAYERS;
 use onca_emu::{Snapshot, clock};
 use sdl3::event::Event;
 use sdl3::video::Window;
 
 use crate::action::Action;
+use crate::host::Host;
 use crate::notice::Notice;
 use crate::perf::{Meter, Pace};
 use crate::settings::Settings;
@@ -40,6 +42,7 @@ pub struct Play {
 
 /// What the interface shows of the app.
 pub struct View<'a> {
+    pub host: &'a Host,
     pub title: &'a str,
     pub settings: &'a Settings,
     pub play: Play,
@@ -50,8 +53,8 @@ pub struct View<'a> {
     pub snapshot: &'a Snapshot,
     pub pace: Pace,
     pub slot: u8,
-    pub held: [Buttons; PORTS],
-    pub pad_names: [Option<&'a str>; PORTS],
+    pub held: [Buttons; MAX_PLAYERS],
+    pub pad_names: [Option<&'a str>; MAX_PLAYERS],
 }
 
 pub struct Ui {
@@ -107,9 +110,12 @@ impl Ui {
     }
 
     pub fn wants_pointer(&self) -> bool {
-        Instant::now() < self.pointer_until
-            || self.context.is_pointer_over_egui()
-            || self.context.any_popup_open()
+        Instant::now() < self.pointer_until || self.has_pointer()
+    }
+
+    /// Whether a click would be the interface's.
+    pub fn has_pointer(&self) -> bool {
+        self.context.is_pointer_over_egui() || self.context.any_popup_open()
     }
 
     pub fn build(&mut self, window: &Window, view: &View) -> (Scene, Vec<Action>) {
@@ -130,6 +136,9 @@ impl Ui {
             }
             if view.show_controls {
                 controls::window(ui, view, &mut actions);
+            }
+            if let Some(save) = &view.host.question {
+                media::byte_order(ui, save, &mut actions);
             }
             self.toasts.show(ui);
             if let Some(left) = self.pointer_until.checked_duration_since(Instant::now()) {

@@ -14,6 +14,7 @@ use sdl3::video::Window;
 use wgpu::CurrentSurfaceTexture as Acquired;
 
 use picture::Picture;
+pub use picture::fit;
 
 /// What the menus want drawn.
 pub struct Scene {

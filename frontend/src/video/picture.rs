@@ -109,7 +109,7 @@ impl Picture {
 }
 
 /// The largest rectangle of this aspect in the middle of `area`, on whole pixels.
-fn fit(aspect: f32, area: Rect) -> Rect {
+pub fn fit(aspect: f32, area: Rect) -> Rect {
     let room = area.size().round();
     let size = vec2(room.y * aspect, room.x / aspect).round().min(room);
     Rect::from_min_size(area.min.round() + ((room - size) / 2.0).floor(), size)

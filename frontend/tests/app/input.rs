@@ -49,7 +49,7 @@ struct Pad {
 impl Desk {
     fn held(&mut self) -> [Buttons; 2] {
         self.actions.extend(self.events.poll_iter().filter_map(|event| self.input.handle(&event)));
-        self.input.held()
+        *self.input.held().first_chunk().unwrap()
     }
 
     fn plug(&mut self, name: &str) -> Pad {
@@ -156,11 +156,11 @@ fn pads_take_and_leave_ports_during_play(desk: &mut Desk) {
 
     drop(first);
     assert_eq!(desk.held(), [Buttons::C, Buttons::B]);
-    assert_eq!(desk.input.pad_names(), [Some("Third"), Some("Second")]);
+    assert_eq!(desk.input.pad_names()[..2], [Some("Third"), Some("Second")]);
     drop(third);
     assert_eq!(desk.held(), [NONE, Buttons::B], "an unplugged pad's button stuck, or player 2 moved");
     let _again = desk.plug("First");
-    assert_eq!(desk.input.pad_names(), [Some("First"), Some("Second")]);
+    assert_eq!(desk.input.pad_names()[..2], [Some("First"), Some("Second")]);
 }
 
 fn hotkeys_are_not_also_buttons(desk: &mut Desk) {

@@ -87,7 +87,7 @@ pub fn describe(frontend: &Frontend) {
             });
         };
         pad::bindings(seat.device).for_each(|binding| add(RETRO_DEVICE_JOYPAD, binding.id, binding.label));
-        if has_stick(seat.device) {
+        if seat.device.has_stick() {
             add(RETRO_DEVICE_ANALOG, RETRO_DEVICE_ID_ANALOG_X, c"Left and right");
             add(RETRO_DEVICE_ANALOG, RETRO_DEVICE_ID_ANALOG_Y, c"Up and down");
         }
@@ -101,10 +101,6 @@ pub fn describe(frontend: &Frontend) {
     });
     // SAFETY: the list has its end mark, and outlives the call.
     unsafe { frontend.call(RETRO_ENVIRONMENT_SET_INPUT_DESCRIPTORS, descriptors.as_mut_ptr()) };
-}
-
-fn has_stick(device: Device) -> bool {
-    !matches!(device, Device::Pad | Device::ProController | Device::TeamTap | Device::LightGun)
 }
 
 /// Polls the frontend, and gives what each player is doing.
@@ -121,7 +117,7 @@ pub fn read(frontend: &Frontend) -> [Controls; MAX_PLAYERS] {
         let (held, controls) = (pad::held(frontend, player), &mut all[player]);
         pads_are_idle &= held == 0;
         controls.buttons = pad::buttons(seat.device, held);
-        if has_stick(seat.device) {
+        if seat.device.has_stick() {
             read_stick(frontend, player, held, controls);
         }
         if seat.device.follows_mouse() {

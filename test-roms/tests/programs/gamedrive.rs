@@ -44,7 +44,7 @@ fn files_are_read_and_written_in_the_cards_folder_alone() {
     assert_eq!(read("Sub/note.txt"), b"Hello");
     assert_eq!(fs::read_dir(outer.path()).unwrap().count(), 1);
     let greeting = DriveNote::Debug("Hello from the Jaguar, in more words than one piece holds".into());
-    assert_eq!(jaguar.take_drive_notes(), [greeting]);
+    assert_eq!(jaguar.take_notes(), [greeting]);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_rehearsal_leaves_the_card_as_it_was() {
     jaguar.rehearse(true);
     (0..10).for_each(|_| _ = jaguar.run_frame());
     assert_eq!(fs::read_dir(outer.path().join("card")).unwrap().count(), 1);
-    assert_eq!(jaguar.take_drive_notes(), []);
+    assert_eq!(jaguar.take_notes(), []);
     jaguar.rehearse(false);
     jaguar.load_state(&start).unwrap();
     pass(&mut jaguar, &cartridge);
@@ -67,13 +67,13 @@ fn the_user_is_told_once_that_a_card_is_wanted_and_the_program_can_reset_the_con
     let mut jaguar = Jaguar::new(cartridge.content(), Options::default());
     pass(&mut jaguar, &cartridge);
     assert!(
-        matches!(&jaguar.take_drive_notes()[..], [_, DriveNote::Fault(fault)] if fault.contains("no folder"))
+        matches!(&jaguar.take_notes()[..], [_, DriveNote::Fault(fault)] if fault.contains("no folder"))
     );
     jaguar.ram_mut()[cartridge.symbol("reset_wanted").unwrap() as usize] = 1;
     jaguar.run_frame();
     // It finds the banks unsigned again.
     pass(&mut jaguar, &cartridge);
-    assert!(matches!(&jaguar.take_drive_notes()[..], [DriveNote::Debug(_)]));
+    assert!(matches!(&jaguar.take_notes()[..], [DriveNote::Debug(_)]));
 }
 
 #[test]

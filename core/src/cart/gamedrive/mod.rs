@@ -38,7 +38,7 @@ const BANK: usize = 1 << 20;
 const BANKS: usize = MAX_ROM_SIZE / BANK;
 const PAGES: usize = (WINDOW.end - WINDOW.start) as usize / BANK;
 
-/// What the GameDrive has to tell the user.
+/// What the GameDrive or the CD unit has to tell the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DriveNote {
     /// Text that the program sent to the USB port.

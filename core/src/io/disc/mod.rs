@@ -84,6 +84,12 @@ pub fn open_all(path: &Path) -> Option<Result<Vec<Disc>, DiscError>> {
     }))
 }
 
+/// [`open_all`], for a file that has to hold discs.
+pub fn open_list(path: &Path) -> Result<Vec<Disc>, DiscError> {
+    fs::metadata(path)?;
+    open_all(path).ok_or(DiscError::NotADisc)?
+}
+
 /// One disc, for a host that is asked to put another in the drive.
 pub fn open(path: &Path) -> Result<Disc, DiscError> {
     fs::metadata(path)?;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::name::{Name, name_of};
-use super::{Fault, ImportError, Imported, import, is_blank};
+use super::{CD_SAVE, Fault, ImportError, Imported, import, is_blank};
 use crate::Content;
 use crate::cart::Eeprom;
 use crate::io::folder_of;
@@ -19,7 +19,8 @@ pub fn find(
     extensions: &[&str],
 ) -> Option<Result<Imported, ImportError>> {
     let (game_stem, rom) = (game.file_stem()?.to_string_lossy(), &content.rom);
-    let by_rx = LazyCell::new(|| format!("{:08X}", crc32fast::hash(rom)));
+    let is_disc = content.discs.is_some();
+    let by_rx = LazyCell::new(|| if is_disc { "cdrom".into() } else { format!("{:08X}", crc32fast::hash(rom)) });
     let by_bigpemu = LazyCell::new(|| format!("game{:016X}_eeprom", fnv_1a(rom)));
     let is_this_games = |path: &PathBuf| {
         let name = name_of(path);
@@ -39,7 +40,7 @@ pub fn find(
     let gives_order = |path: &&PathBuf| Name::of(&name_of(path)).order.is_some();
     let copies: Vec<_> = paths.iter().filter(gives_order).map(|path| path.extension()).collect();
     let chosen = paths.iter().filter(|path| gives_order(path) || !copies.contains(&path.extension()));
-    gather(chosen, Eeprom::SIZE).transpose()
+    gather(chosen, if is_disc { CD_SAVE } else { Eeprom::SIZE }).transpose()
 }
 
 /// A CD game's chips can be in a file each.

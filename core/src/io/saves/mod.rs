@@ -18,6 +18,8 @@ pub use find::find;
 
 use super::swapped;
 use crate::cart::{ERASED, Eeprom};
+use crate::cd::SAVE_SIZE as CD_SAVE;
+use crate::cd::memory_track::SIZE as MEMORY_TRACK;
 use name::{Name, name_of};
 
 /// What these files are called, for file dialogs.
@@ -26,8 +28,6 @@ pub const EXTENSIONS: &[&str] = &["srm", "eeprom", "bigpeep", "sav", "e2p", "jmc
 /// The smallest EEPROM, which all of Atari's cartridges have, and so does the CD unit.
 const SMALLEST: usize = 128;
 const EEPROM_SIZES: [usize; 3] = [SMALLEST, 512, Eeprom::SIZE];
-const MEMORY_TRACK: usize = 128 << 10;
-const CD_SAVE: usize = 2 * SMALLEST + MEMORY_TRACK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ByteOrder {

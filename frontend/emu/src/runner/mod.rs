@@ -3,6 +3,7 @@
 mod step;
 
 use anyhow::{Context, Result};
+use onca_core::cd::Disc;
 use onca_core::{BootRom, Buttons, Content, Jaguar, Options, Region};
 use triple_buffer::Output;
 
@@ -219,6 +220,8 @@ impl Runner {
             behind: running && self.pacer.is_behind(clock::now()),
             settled: self.pacer.is_settled(),
             counters: self.pacer.counters(),
+            disc: self.jaguar.as_ref().and_then(Jaguar::disc).map(Disc::identity),
+            lid_open: self.jaguar.as_ref().is_some_and(Jaguar::lid_is_open),
             history: self.history.len(),
         });
     }

@@ -1,8 +1,8 @@
 //! The frame step: take input, run the core, queue its sound, publish its picture. What can wait, such as coming
 //! back from a run ahead and keeping the history, is done once the picture is on its way.
 
-use anyhow::{Context, Result};
-use onca_core::Outcome;
+use anyhow::{Context, Result, anyhow};
+use onca_core::{DriveNote, Jaguar, Outcome};
 
 use super::Runner;
 use crate::pacing::{Queue, Speed};
@@ -104,6 +104,7 @@ impl Runner {
         if replayed.is_none() {
             self.history.mark(jaguar);
         }
+        jaguar.rehearse(replayed.is_some());
         let live = self.pads.poll();
         self.current.controls = replayed.unwrap_or(live);
         (self.current.polled, self.current.backwards) = (clock::now(), replayed.is_some());
@@ -128,12 +129,23 @@ impl Runner {
             self.ahead.frames = 0;
             self.tell(Event::Failed(error.context("run-ahead is off")));
         }
+        self.pass_on_notes();
         let Some(jaguar) = &self.jaguar else { return };
         if !self.current.backwards {
             self.history.record(self.current.controls);
             self.history.mark(jaguar);
         } else if self.history.len() == 0 {
             self.tell(Event::Message("That is as far back as it goes".into()));
+        }
+    }
+
+    /// What the GameDrive and the disc have to say.
+    fn pass_on_notes(&mut self) {
+        for note in self.jaguar.as_mut().map(Jaguar::take_notes).unwrap_or_default() {
+            self.tell(match note {
+                DriveNote::Debug(text) => Event::Log(log::Level::Info, text),
+                DriveNote::Fault(fault) => Event::Failed(anyhow!(fault)),
+            });
         }
     }
 

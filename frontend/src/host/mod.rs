@@ -1,47 +1,57 @@
 //! Joins the emulator to a game's files and the settings. The window and headless runs both play through it.
 
-use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+mod discs;
+mod firmware;
+mod saves;
 
-use anyhow::{Context, Result, anyhow};
-use onca_core::io::boot_rom;
-use onca_core::{BootRom, Jaguar};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use onca_core::Jaguar;
+use onca_core::io::boot_rom::{Bios, Source};
+use onca_core::io::saves::ImportError;
 use onca_emu::clock::MS;
 use onca_emu::{Emulator, Event, Runner, Wedged};
 
 use crate::game::Game;
 use crate::notice::Notices;
 use crate::settings::Settings;
-use crate::store::{self, Config, Disk, Folder, SaveFile, Setting};
-
-const AUTOSAVE_PERIOD: Duration = Duration::from_secs(5);
+use crate::store::{self, Config, Disk, Folder, Setting, Unwritten};
+use discs::Discs;
+use saves::{AUTOSAVE_PERIOD, Save};
 
 pub struct Host {
     pub emulator: Emulator,
     /// Whether games' saves are read and written.
     pub keeps_saves: bool,
+    /// A save that has not been imported, because the player must first say which way round its bytes are.
+    pub question: Option<ImportError>,
     settings: Settings,
     folder: Folder,
     disk: Disk,
     notices: Notices,
     playing: Option<Playing>,
+    unwritten: Unwritten,
+    next_autosave: Instant,
+    /// For each [`Bios`], the user's file that the next reset starts from.
+    staged: [Option<Source>; 2],
+    /// The GameDrive's folder, if it is not the usual one.
+    card: Option<PathBuf>,
 }
 
 struct Playing {
     title: String,
     key: String,
-    /// Shared with the disk thread's jobs.
-    save: Option<Arc<Mutex<SaveFile>>>,
-    next_autosave: Instant,
-    /// The copy of the EEPROM that has been asked for. There is never more than one.
-    autosave: Option<Receiver<Result<Vec<u8>>>>,
+    save: Save,
+    discs: Option<Discs>,
+    bios: Option<Bios>,
 }
 
 impl Host {
     pub fn new(emulator: Emulator, folder: Folder, settings: Settings, notices: Notices) -> Result<Self> {
         let disk = Disk::start(notices.clone())?;
-        let mut host = Self { emulator, keeps_saves: true, settings, folder, disk, notices, playing: None };
+        let mut host = Self { emulator, keeps_saves: true, settings, folder, disk, notices, playing: None, question: None, unwritten: Unwritten::default(), next_autosave: Instant::now(), staged: [None, None], card: None };
         host.send_settings();
         Ok(host)
     }
@@ -62,45 +72,35 @@ impl Host {
             self.report(error)?;
         }
 
-        let path = self.folder.save(&key);
-        let saved = if self.keeps_saves { store::read(&path) } else { Ok(None) };
-        let (options, shown_path) = (self.settings.options(), path.display().to_string());
-        let boot_rom = self.boot_rom();
-        let (restored, eeprom) = self.emulator.call(move |runner| {
-            let eeprom = runner.load(game.content, options, boot_rom).save_ram_mut();
-            let restored = saved.and_then(|saved| {
-                restore(eeprom, &saved.unwrap_or_default())
-                    .with_context(|| format!("cannot use {shown_path}"))
-            });
-            (restored, eeprom.to_vec())
+        let (earlier, discs, card) = (self.earlier_save(&game, &key), Discs::of(&game), self.card());
+        let (options, boot_rom) = (self.settings.options(), self.stage(game.bios));
+        let (save, restored) = self.emulator.call(move |runner| {
+            let jaguar = runner.load(game.content, options, boot_rom);
+            card.into_iter().for_each(|card| jaguar.insert_card(Box::new(card)));
+            earlier.put_in(jaguar.save_ram_mut())
         })?;
+        self.playing = Some(Playing { title: game.title, key, save, discs, bios: game.bios });
+        self.next_autosave = Instant::now() + AUTOSAVE_PERIOD;
 
-        let save = SaveFile::new(path, eeprom, restored.is_err());
-        if let Err(error) = restored {
-            self.notices.error(error.context("playing without saving"));
+        game.patch.iter().for_each(|patch| self.notices.info(format!("Patched with {patch}")));
+        match restored {
+            Ok(imported) => imported.into_iter().for_each(|notice| self.notices.info(notice)),
+            Err(error) => self.notices.error(error),
         }
-        self.playing = Some(Playing {
-            title: game.title,
-            key,
-            save: self.keeps_saves.then(|| Arc::new(Mutex::new(save))),
-            next_autosave: Instant::now() + AUTOSAVE_PERIOD,
-            autosave: None,
-        });
         Ok(())
     }
 
-    /// Switches the console off and on. The user may have put a boot ROM in its folder since the game was opened.
+    /// Switches the console off and on.
     pub fn reset(&mut self) -> Result<()> {
-        self.send_boot_rom();
+        self.restage();
         self.emulator.releasing_call(|runner| runner.jaguar().map(Jaguar::reset))?
     }
 
     /// Stops the game, and returns once its save and everything else is on the disk.
     pub fn close(&mut self) -> Result<()> {
         let Some(playing) = self.playing.take() else { return Ok(()) };
-        let eeprom = self.emulator.releasing_call(Runner::unload);
-        self.disk.wait();
-        playing.save.zip(eeprom?).map_or(Ok(()), |(save, eeprom)| store_save(&save, eeprom))
+        let save = self.emulator.releasing_call(Runner::unload)?;
+        save.map_or(Ok(()), |save| self.finish_save(playing.save, save))
     }
 
     /// Closes the game and ends the emulation thread, or gives it up if it does not answer soon.
@@ -108,21 +108,23 @@ impl Host {
         self.emulator.hurry();
         let closed = self.close();
         self.pass_on_events();
-        self.emulator.stop().and(closed)
+        self.disk.wait();
+        // Its message says where the save has gone, so it must get out even if the thread has hung.
+        let rescued = self.unwritten.rescue();
+        match self.emulator.stop() {
+            Ok(()) => rescued.and(closed),
+            wedged => {
+                rescued.unwrap_or_else(|error| self.notices.error(error));
+                wedged
+            }
+        }
     }
 
-    /// Passes on the emulation thread's messages, and has the EEPROM written every few seconds if it has changed.
+    /// Passes on the emulation thread's messages, and has the save written every few seconds if it has changed.
     /// Call it often; it never waits.
     pub fn tend(&mut self, now: Instant) {
         self.pass_on_events();
-        let Some(playing) = &mut self.playing else { return };
-        if playing.autosave.is_none() && now >= playing.next_autosave {
-            playing.next_autosave = now + AUTOSAVE_PERIOD;
-            playing.autosave = Some(self.emulator.request(copy_eeprom));
-        }
-        if let Some(eeprom) = playing.autosave.as_ref().and_then(|reply| reply.try_recv().ok()) {
-            playing.queue_save(&self.disk, eeprom);
-        }
+        self.tend_save(now);
     }
 
     /// The notice that the state is saved comes once it is on the disk.
@@ -139,11 +141,11 @@ impl Host {
 
     /// A state that is refused changes nothing.
     pub fn load_state(&mut self, slot: u8) -> Result<()> {
-        let playing = self.playing.as_mut().context("no game is running")?;
-        playing.queue_save(&self.disk, self.emulator.call(copy_eeprom)?);
+        self.save_now()?;
+        let key = self.playing()?.key.clone();
         // The state may have been saved a moment ago, and still be on its way.
         self.disk.wait();
-        let path = self.folder.state(&playing.key, slot);
+        let path = self.folder.state(&key, slot);
         let state = store::read(&path)?.with_context(|| format!("slot {slot} is empty"))?;
         let loaded = self.emulator.call(move |runner| runner.load_state(&state))?;
         loaded.with_context(|| format!("cannot load slot {slot}"))?;
@@ -153,11 +155,12 @@ impl Host {
 
     /// Changes a setting from the next frame on, and saves it.
     pub fn change(&mut self, setting: Setting) {
-        let model = self.settings.options().boot_rom;
+        let before = self.settings.options();
         self.settings.config.apply(setting);
         self.send_settings();
-        if self.settings.options().boot_rom != model {
-            self.send_boot_rom();
+        let after = self.settings.options();
+        if (before.boot_rom, before.cd_bios) != (after.boot_rom, after.cd_bios) {
+            self.restage();
         }
         let path = self.folder.config();
         self.disk.run(move |_| Config::update(&path, setting).context("the setting was not saved"));
@@ -182,20 +185,8 @@ impl Host {
         }
     }
 
-    /// The boot ROM that the user chose, or else a notice and the built-in one.
-    fn boot_rom(&self) -> BootRom {
-        let found = boot_rom::find(Some(&self.folder.system()), self.settings.options());
-        found.errors.into_iter().for_each(|error| self.notices.error(error.into()));
-        found.boot_rom
-    }
-
-    fn send_boot_rom(&mut self) {
-        let boot_rom = self.boot_rom();
-        self.emulator.send(move |runner| {
-            if let Ok(jaguar) = runner.jaguar() {
-                jaguar.set_boot_rom(boot_rom);
-            }
-        });
+    fn playing(&mut self) -> Result<&mut Playing> {
+        self.playing.as_mut().context("no game is running")
     }
 
     fn send_settings(&mut self) {
@@ -220,30 +211,4 @@ impl Drop for Host {
             self.report(error).ok();
         }
     }
-}
-
-impl Playing {
-    fn queue_save(&mut self, disk: &Disk, eeprom: Result<Vec<u8>>) {
-        // A copy that is still awaited is older than this one, and must not be written after it.
-        self.autosave = None;
-        if let Some(save) = self.save.clone() {
-            disk.run(move |_| store_save(&save, eeprom?));
-        }
-    }
-}
-
-fn copy_eeprom(runner: &mut Runner) -> Result<Vec<u8>> {
-    Ok(runner.jaguar()?.save_ram().to_vec())
-}
-
-fn store_save(save: &Mutex<SaveFile>, eeprom: Vec<u8>) -> Result<()> {
-    save.lock().map_err(|_| anyhow!("an earlier save failed part of the way"))?.store(eeprom)
-}
-
-/// A shorter file, such as the 128 bytes that most cartridges use, goes at the start.
-fn restore(eeprom: &mut [u8], saved: &[u8]) -> Result<()> {
-    let room = eeprom.len();
-    let start = eeprom.get_mut(..saved.len());
-    start.with_context(|| format!("it is larger than a cartridge's {room} bytes"))?.copy_from_slice(saved);
-    Ok(())
 }
