@@ -1,6 +1,7 @@
 //! What must hold for any input to each of Onca's parsers. `cargo test` tries seeded damage to good inputs, and
 //! `cargo fuzz` searches for as long as it is left to (`docs/files.md`).
 
+pub mod discs;
 pub mod files;
 pub mod state;
 
@@ -69,6 +70,10 @@ mod tests {
         patch: crate::files::PATCH, 500;
         save: crate::files::SAVE, 2000;
         text: crate::files::TEXT, 5000;
+        sheet: crate::discs::SHEET, 600;
+        cdi: crate::discs::CDI, 600;
+        chd: crate::discs::CHD, 400;
+        boot_track: crate::discs::BOOT_TRACK, 400;
         state: crate::state::STATE, 200;
     }
 }

@@ -5,23 +5,27 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use onca_core::{Jaguar, Options, Region, Tick};
-use onca_test_roms::PROGRAMS;
+use onca_core::io::content;
+use onca_core::{Content, Jaguar, Options, Region, Tick};
+use onca_test_roms::{DISC_PROGRAMS, Format, PROGRAMS};
 use twox_hash::XxHash3_64;
 
 use crate::Target;
+use crate::discs::RIPS;
 
 const HEADER_SIZE: usize = 28;
 const CHECKSUM_SIZE: usize = 8;
 const DRIVE_MEMORY: usize = 16 << 20;
+/// What a CD game's save has before its files' contents.
+const FLASH_TABLES: usize = 256 + 4096;
 /// Some twenty lines. One input in sixteen runs two whole frames instead.
 const SHORT_RUN: Tick = 32_000;
 
 /// Each test program, and how long it runs before its state is taken.
-const MOMENTS: [(&str, Tick); 3] = [("saturated", 13_500_000), ("devices", 1_000_000), ("gamedrive", 20_000)];
+const MOMENTS: [(&str, Tick); 4] = [("saturated", 13_500_000), ("devices", 1_000_000), ("gamedrive", 20_000), ("cd_stream", 8_000_000)];
 
 pub const STATE: Target = Target {
-    seeds: || [0, 1, 2, 0xF0].map(|console| vec![console, 0xFF, 0x80, 0x00]).into(),
+    seeds: || [0, 1, 2, 3, 0xF0].map(|console| vec![console, 0xFF, 0x80, 0x00]).into(),
     check: |input| {
         thread_local!(static FORGERS: RefCell<[Forger; MOMENTS.len()]> = MOMENTS.map(Forger::new).into());
         let Some((&choice, edits)) = input.split_first() else { return false };
@@ -42,8 +46,7 @@ struct Forger {
 
 impl Forger {
     fn new((name, time): (&str, Tick)) -> Self {
-        let content =
-            PROGRAMS.iter().find(|program| program.name == name).unwrap().build().unwrap().content();
+        let content = content_of(name);
         let mut jaguar = Jaguar::new(content.clone(), Options::default());
         let [state, later] = [time, SHORT_RUN].map(|ticks| {
             run_for(&mut jaguar, ticks);
@@ -59,7 +62,10 @@ impl Forger {
         let drive = drive.filter(|registers| !registers.is_empty());
         let fields = drive.clone().unwrap_or(console.start..console.end - jaguar.ram().len());
         let live = fields.clone().filter(|&at| state[at - 7..=at] != later[at - 7..=at]);
-        let places = fields.clone().chain(live).collect();
+        let save = jaguar.save_ram();
+        let flash = state.windows(save.len()).position(|bytes| bytes == save).filter(|_| jaguar.has_cd_unit());
+        let flash = flash.map_or(0..0, |start| start + FLASH_TABLES..start + save.len());
+        let places = fields.clone().chain(live).filter(|at| !flash.contains(at)).collect();
         Self { jaguar, state, sealed: drive.into_iter().chain([console]).collect(), places }
     }
 
@@ -83,6 +89,14 @@ impl Forger {
         }
         loaded
     }
+}
+
+fn content_of(name: &str) -> Content {
+    if let Some(program) = PROGRAMS.iter().find(|program| program.name == name) {
+        return program.build().unwrap().content();
+    }
+    let disc = DISC_PROGRAMS.iter().find(|program| program.name == name).unwrap().master().unwrap();
+    content::open(&RIPS.with(|rips| disc.master.write(rips.folder.path(), Format::Cue)).unwrap()).unwrap()
 }
 
 fn run_for(jaguar: &mut Jaguar, ticks: Tick) {

@@ -56,6 +56,15 @@ pub fn audio_disc() -> Master {
     Master { name: "audio", sessions: vec![vec![track(0, 4, TONES[0]), track(PAUSE, 1, TONES[1])]] }
 }
 
+/// Two short tracks of music, and two of data. The program is four bytes at $4000.
+pub fn small_disc() -> Master {
+    let music = |pause, level| MasterTrack::audio(pause, (0..5000).map(move |time| [time, level]));
+    let boot = [&[0, 0, 0x40, 0, 0, 0, 0, 4], &b"BOOT"[..], &[7; 9000]].concat();
+    let data =
+        vec![MasterTrack::data(0, &boot), MasterTrack { pause: 3, ..MasterTrack::data(1, &[9; 5000]) }];
+    Master { name: "Gäme 100%", sessions: vec![vec![music(0, 1), music(2, -2)], data] }
+}
+
 impl TestDisc {
     /// The value of one of the program's labels or equates.
     pub fn symbol(&self, name: &str) -> Option<u32> {

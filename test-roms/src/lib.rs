@@ -9,7 +9,7 @@ mod verdict;
 
 pub use cartridge::Cartridge;
 pub use devices::Ports;
-pub use discs::{TONE_AMPLITUDE, TONES, TestDisc, audio_disc};
+pub use discs::{TONE_AMPLITUDE, TONES, TestDisc, audio_disc, small_disc};
 pub use master::{Format, Master, MasterTrack};
 pub use programs::{CD, CD_STREAM, CD_SWITCH, DEMO, DEVICES, DISC_PROGRAMS, GAMEDRIVE, PROGRAMS, Program};
 pub use verdict::{Failure, Verdict};

@@ -49,7 +49,9 @@ impl Host {
         self.restage();
         let inserted = disc.clone();
         let restarted = self.with_unit(|jaguar| {
-            jaguar.open_lid();
+            if jaguar.disc() != inserted.as_ref() {
+                jaguar.open_lid();
+            }
             jaguar.close_lid(inserted)
         })?;
         let playing = self.playing()?;

@@ -7,14 +7,14 @@ use onca_core::{Jaguar, Options, Region};
 
 use crate::common::{SAVED_WORD, demo, onca, saving_cartridge};
 
-struct Run {
-    code: Option<i32>,
-    out: String,
-    errors: String,
+pub struct Run {
+    pub code: Option<i32>,
+    pub out: String,
+    pub errors: String,
 }
 
 /// Runs in `folder`, which is also the data folder.
-fn run(folder: &Path, arguments: &[&str]) -> Run {
+pub fn run(folder: &Path, arguments: &[&str]) -> Run {
     let output = onca().current_dir(folder).args(["--data-dir", "."]).args(arguments).output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { code: output.status.code(), out, errors }
@@ -25,7 +25,7 @@ fn demo_run(folder: &Path, arguments: &[&str]) -> Run {
 }
 
 impl Run {
-    fn hashes(&self) -> Vec<&str> {
+    pub fn hashes(&self) -> Vec<&str> {
         self.out.lines().filter_map(|line| Some(line.split_once("hash=")?.1)).collect()
     }
 }

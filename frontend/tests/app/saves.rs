@@ -11,6 +11,7 @@ use onca::notice::{Notice, Notices};
 use onca::settings::Settings;
 use onca::store::Folder;
 use onca_core::io::content::recognise;
+use onca_core::io::saves::ByteOrder;
 use onca_emu::{Driver, Emulator, Runner};
 use tempfile::TempDir;
 
@@ -103,6 +104,40 @@ fn a_save_is_written_during_play_and_a_failed_write_is_tried_again() {
         bench.host.tend(later + Duration::from_secs(5));
         fs::read(&path).is_ok_and(|save| save.starts_with(&SAVED_WORD))
     });
+}
+
+#[test]
+fn a_save_that_cannot_be_written_waits_while_other_games_are_played() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    bench.run_frames();
+    let obstacle = bench.data.path().join("saves");
+    fs::write(&obstacle, "a file where the folder should be").unwrap();
+    bench.host.play(game(1)).unwrap();
+    bench.host.play(game(0)).unwrap();
+    assert!(bench.eeprom().starts_with(&SAVED_WORD));
+    bench.host.play(game(1)).unwrap();
+    fs::remove_file(obstacle).unwrap();
+    let (later, path) = (Instant::now() + Duration::from_secs(5), bench.save_path(0));
+    wait_until("the save is written", || {
+        bench.host.tend(later);
+        fs::read(&path).is_ok_and(|save| save.starts_with(&SAVED_WORD))
+    });
+}
+
+#[test]
+fn an_unclear_byte_order_is_asked_about_and_a_save_is_exported_as_virtual_jaguar_has_it() {
+    let mut bench = Bench::new();
+    let [foreign, exported] = ["in.e2p", "out.srm"].map(|name| bench.data.path().join(name));
+    fs::write(&foreign, [1, 2].repeat(64)).unwrap();
+    bench.host.play(game(0)).unwrap();
+    bench.host.import_save(&foreign, None).unwrap();
+    assert_eq!(bench.host.question.as_ref().unwrap().path, foreign);
+    assert!(bench.host.export_save(exported.clone()).unwrap_err().to_string().contains("saved nothing"));
+    bench.host.import_save(&foreign, Some(ByteOrder::Little)).unwrap();
+    bench.host.export_save(exported.clone()).unwrap();
+    bench.host.close().unwrap();
+    assert!(bench.host.question.is_none() && fs::read(exported).unwrap() == [2, 1].repeat(64));
 }
 
 #[test]

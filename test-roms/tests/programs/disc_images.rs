@@ -5,17 +5,8 @@ use std::path::{Path, PathBuf};
 
 use onca_core::cd::{Disc, SECTOR_SIZE};
 use onca_core::io::content;
-use onca_test_roms::{Format, Master, MasterTrack};
+use onca_test_roms::{Format, Master, MasterTrack, small_disc};
 use tempfile::TempDir;
-
-/// Two short tracks of music, and two of data. The program is four bytes at $4000.
-fn small() -> Master {
-    let music = |pause, level| MasterTrack::audio(pause, (0..5000).map(move |time| [time, level]));
-    let boot = [&[0, 0, 0x40, 0, 0, 0, 0, 4], &b"BOOT"[..], &[7; 9000]].concat();
-    let data =
-        vec![MasterTrack::data(0, &boot), MasterTrack { pause: 3, ..MasterTrack::data(1, &[9; 5000]) }];
-    Master { name: "Gäme 100%", sessions: vec![vec![music(0, 1), music(2, -2)], data] }
-}
 
 struct Rip {
     folder: TempDir,
@@ -29,7 +20,7 @@ impl Rip {
     }
 
     fn new(format: Format) -> Self {
-        Self::of(&small(), format)
+        Self::of(&small_disc(), format)
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -94,7 +85,7 @@ fn a_disc_is_laid_out_as_it_was_pressed() {
     assert_eq!(tracks, [(0, 150, 159), (0, 161, 170), (1, 11_570, 11_574), (1, 11_577, 11_580)]);
     let boot = &disc.boot_program().unwrap().section;
     assert_eq!((&*disc.name, boot.address, &boot.bytes[..]), ("Gäme 100%", 0x4000, &b"BOOT"[..]));
-    let mastered: Vec<_> = small().sessions.into_iter().flatten().flat_map(|track| track.bytes).collect();
+    let mastered: Vec<_> = small_disc().sessions.into_iter().flatten().flat_map(|track| track.bytes).collect();
     assert!(everything(disc).1 == mastered);
 }
 
@@ -112,7 +103,7 @@ fn it_is_the_same_in_every_format_under_any_extension() {
 
 #[test]
 fn data_before_the_boot_track_stays_in_the_first_session() {
-    let mut master = small();
+    let mut master = small_disc();
     master.sessions[0][1] = MasterTrack::data(1, b"KART");
     let rip = Rip::of(&master, Format::Chd("cdzl"));
     let sessions: Vec<_> = open(&rip.path).unwrap()[0].tracks().iter().map(|track| track.session).collect();
@@ -122,7 +113,7 @@ fn data_before_the_boot_track_stays_in_the_first_session() {
 /// Without the tag this would be an audio CD.
 #[test]
 fn a_chds_session_tag_comes_before_its_track() {
-    let music = small().sessions.remove(0);
+    let music = small_disc().sessions.remove(0);
     let rip = Rip::of(&Master { name: "music", sessions: vec![music] }, Format::Chd("none"));
     edit(&rip.path, |bytes| {
         // An entry is a name, flags and a length, and the next entry's place.
@@ -187,7 +178,7 @@ fn tracks_may_be_in_a_folder_or_byte_swapped_or_have_subcode() {
 #[test]
 fn a_list_names_its_discs() {
     let rip = Rip::new(Format::Cue);
-    small().write(rip.folder.path(), Format::Cdi2).unwrap();
+    small_disc().write(rip.folder.path(), Format::Cdi2).unwrap();
     let list = rip.file("set.M3U");
     let text = "\u{FEFF}#EXTM3U\r\n#EXTINF:0,One\r\ngäme 100%.CUE\r\n\r\n.\\Gäme 100%-v2.cdi\r\n\"Gäme 100%.cue\" | Three";
     fs::write(&list, text).unwrap();
@@ -251,7 +242,7 @@ fn a_truncated_image_is_called_that() {
 #[test]
 fn a_rip_that_has_lost_its_start_plays_unless_the_boot_header_went_too() {
     let shifted = |lost: usize, format| {
-        let mut master = small();
+        let mut master = small_disc();
         master.sessions[1][0].bytes.rotate_left(lost);
         master.sessions[1][0].bytes.iter_mut().rev().take(lost).for_each(|byte| *byte = 0);
         Rip::of(&master, format)
@@ -261,7 +252,7 @@ fn a_rip_that_has_lost_its_start_plays_unless_the_boot_header_went_too() {
         assert_eq!(open(&rip.path).unwrap()[0].boot_program().unwrap().section.bytes, b"BOOT");
         shifted(200, format).assert_refused("this rip is damaged: the game's boot header");
     }
-    let mut master = small();
+    let mut master = small_disc();
     master.sessions.remove(0);
     Rip::of(&master, Format::Cue).assert_refused("the audio track that comes before the game is missing");
 }
@@ -285,32 +276,5 @@ fn what_is_no_image_or_is_past_a_limit_is_refused() {
             |count| Rip::of(&Master { name: "many", sessions: vec![vec![track.clone(); count]] }, format);
         assert_eq!(open(&of_tracks(99).path).unwrap()[0].tracks().len(), 99);
         of_tracks(100).assert_refused("the limit is 99");
-    }
-}
-
-#[test]
-fn a_mangled_image_is_refused_or_gives_tracks_in_order() {
-    let mut random = fastrand::Rng::with_seed(1995);
-    for format in [Format::SingleBin, Format::Cdi2, Format::Cdi35, Format::Chd("cdzl"), Format::Chd("none")] {
-        let rip = Rip::new(format);
-        let (clean, mut refused) = (fs::read(&rip.path).unwrap(), 0);
-        for _ in 0..150 {
-            let mut bytes = clean.clone();
-            for _ in 0..random.u8(1..4) {
-                // The tables are at the ends.
-                let place = random.usize(..bytes.len().min(600));
-                let place = if random.bool() { place } else { bytes.len() - 1 - place };
-                bytes[place] = [random.u8(..), random.u8(b'0'..=b'9'), 0xFF][random.usize(..3)];
-            }
-            fs::write(&rip.path, bytes).unwrap();
-            let discs = open(&rip.path).inspect_err(|_| refused += 1);
-            for disc in discs.iter().flatten() {
-                assert!(
-                    disc.tracks().iter().flat_map(|track| [track.pause, track.start, track.end]).is_sorted()
-                );
-                disc.tracks().iter().for_each(|track| _ = disc.read(track.start, &mut [0; SECTOR_SIZE]));
-            }
-        }
-        assert!(refused > 0);
     }
 }

@@ -106,7 +106,7 @@ fn track(text: &str, number: usize) -> Result<Part, DiscError> {
     let is_data = match field("TYPE").ok_or_else(unreadable)? {
         "AUDIO" => false,
         "MODE1_RAW" | "MODE2_RAW" => true,
-        other => return Err(DiscError::Cooked(number, format!("type {other}"))),
+        other => return Err(DiscError::Cooked(number, format!("type {other:?}"))),
     };
     // A V says that the pause is stored, and so is counted among the track's frames.
     let is_stored = field("PGTYPE").is_some_and(|kind| kind.starts_with('V'));

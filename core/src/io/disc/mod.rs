@@ -124,9 +124,12 @@ fn format(path: &Path) -> Result<Option<Format>, DiscError> {
         return Err(DiscError::TextTooLarge);
     }
     let bytes = if is_named_text || size <= USUAL_TEXT_SIZE { fs::read(path)? } else { Vec::new() };
-    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let is_sheet = extension == "cue" || cue::is_one(&text);
+    // Parts of it end up in messages, which go to a terminal.
+    let text = text.replace(|letter: char| letter.is_control() && !matches!(letter, '\r' | '\n'), " ");
     match extension {
-        _ if extension == "cue" || cue::is_one(&text) => Ok(Some(Format::Cue(text))),
+        _ if is_sheet => Ok(Some(Format::Cue(text))),
         _ if is_named_text => Ok(Some(Format::List(text))),
         "cdi" => Err(DiscError::Truncated("the CDI image".into(), "the table at its end is missing".into())),
         "chd" => Err(DiscError::Damaged("CHD image", "it has no header".into())),

@@ -1,6 +1,8 @@
 //! Input from SDL's events, with virtual gamepads. SDL belongs to the first thread that starts it, and each
 //! test has a thread of its own, so this is one test in several parts.
 
+mod devices;
+
 use onca::action::Action;
 use onca::input::Input;
 use onca::notice::Notices;
@@ -106,6 +108,7 @@ fn pads_keys_and_dropped_files_reach_the_game() {
     one_pad_reaches_all_21_buttons(&mut desk);
     pads_take_and_leave_ports_during_play(&mut desk);
     hotkeys_are_not_also_buttons(&mut desk);
+    devices::each_reaches_a_program(&mut desk);
 
     let filename = "/games/100% $(x) é.j64".to_owned();
     let dropped = Event::DropFile { timestamp: 0, window_id: 0, filename: filename.clone() };

@@ -1,0 +1,2 @@
+#![cfg_attr(fuzzing, no_main)]
+onca_fuzz::main!(onca_fuzz::discs::CHD);
