@@ -33,8 +33,8 @@ impl Game {
             let content = content::recognise(&onca_test_roms::demo())?;
             return Ok(Self { title: "Demo".to_owned(), content, ..Self::default() });
         };
-        let Opened { content, patch } =
-            content::open_placed(path, placement).with_context(|| format!("cannot open {}", path.display()))?;
+        let Opened { content, patch } = content::open_placed(path, placement)
+            .with_context(|| format!("cannot open {}", path.display()))?;
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { title, content, path: Some(content::file_of(path).to_owned()), patch, bios: None })
     }

@@ -70,7 +70,10 @@ impl Media {
 
     /// Puts the disc in, if its time has come.
     pub fn before_frame(&self, host: &mut Host, frame: u64) -> Result<()> {
-        self.disc_insert.iter().filter(|_| frame == self.disc_insert_at).try_for_each(|disc| host.add_discs(disc))
+        self.disc_insert
+            .iter()
+            .filter(|_| frame == self.disc_insert_at)
+            .try_for_each(|disc| host.add_discs(disc))
     }
 
     /// What is wrong with these flags, given the run's length and how many files it has.

@@ -44,7 +44,11 @@ pub const CHD: Target = Target {
         let silent = Master { name: "silent", sessions: vec![vec![track; 2]] };
         RIPS.with(|rips| {
             let plain = fs::read(silent.write(rips.folder.path(), Format::Chd("none")).unwrap()).unwrap();
-            ["cdlz", "cdzl", "cdfl"].map(|codec| rips.read(Format::Chd(codec))).into_iter().chain([plain]).collect()
+            ["cdlz", "cdzl", "cdfl"]
+                .map(|codec| rips.read(Format::Chd(codec)))
+                .into_iter()
+                .chain([plain])
+                .collect()
         })
     },
     check: |image| RIPS.with(|rips| rips.try_as("input.chd", image)),
@@ -79,7 +83,9 @@ impl Rips {
         let folder = tempfile::tempdir().unwrap();
         let [.., cdi] = [Format::Cue, Format::SingleBin, Format::Cdi2, Format::Cdi35]
             .map(|format| small().write(folder.path(), format).unwrap());
-        let cdi = fs::rename(cdi, folder.path().join("input.cdi")).map(|()| folder.path().join("input.cdi")).unwrap();
+        let cdi = fs::rename(cdi, folder.path().join("input.cdi"))
+            .map(|()| folder.path().join("input.cdi"))
+            .unwrap();
         let size = fs::metadata(&cdi).unwrap().len();
         Self { folder, cdi, cdi_tracks: size - size % SECTOR_SIZE as u64 }
     }
@@ -103,7 +109,8 @@ fn small() -> Master {
 /// to print.
 fn is_sound(path: &Path) -> bool {
     let discs = disc::open_list(path);
-    let discs = discs.inspect_err(|error| assert!(!error.to_string().contains(char::is_control), "{error:?}"));
+    let discs =
+        discs.inspect_err(|error| assert!(!error.to_string().contains(char::is_control), "{error:?}"));
     for disc in discs.iter().flatten() {
         let tracks = disc.tracks();
         assert!((1..=MAX_TRACKS).contains(&tracks.len()));

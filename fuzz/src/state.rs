@@ -22,7 +22,8 @@ const FLASH_TABLES: usize = 256 + 4096;
 const SHORT_RUN: Tick = 32_000;
 
 /// Each test program, and how long it runs before its state is taken.
-const MOMENTS: [(&str, Tick); 4] = [("saturated", 13_500_000), ("devices", 1_000_000), ("gamedrive", 20_000), ("cd_stream", 8_000_000)];
+const MOMENTS: [(&str, Tick); 4] =
+    [("saturated", 13_500_000), ("devices", 1_000_000), ("gamedrive", 20_000), ("cd_stream", 8_000_000)];
 
 pub const STATE: Target = Target {
     seeds: || [0, 1, 2, 3, 0xF0].map(|console| vec![console, 0xFF, 0x80, 0x00]).into(),
@@ -63,7 +64,8 @@ impl Forger {
         let fields = drive.clone().unwrap_or(console.start..console.end - jaguar.ram().len());
         let live = fields.clone().filter(|&at| state[at - 7..=at] != later[at - 7..=at]);
         let save = jaguar.save_ram();
-        let flash = state.windows(save.len()).position(|bytes| bytes == save).filter(|_| jaguar.has_cd_unit());
+        let flash =
+            state.windows(save.len()).position(|bytes| bytes == save).filter(|_| jaguar.has_cd_unit());
         let flash = flash.map_or(0..0, |start| start + FLASH_TABLES..start + save.len());
         let places = fields.clone().chain(live).filter(|at| !flash.contains(at)).collect();
         Self { jaguar, state, sealed: drive.into_iter().chain([console]).collect(), places }

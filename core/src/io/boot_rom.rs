@@ -140,7 +140,9 @@ pub fn find(folder: Option<&Path>, options: Options) -> Firmware {
 pub fn find_any(folder: Option<&Path>, options: Options, bios: Bios) -> Firmware {
     let others = match bios {
         Bios::Cart => [Model::K, Model::M].map(|model| Options { boot_rom: Some(model), ..options }),
-        Bios::Cd => [Edition::Retail, Edition::Developer].map(|edition| Options { cd_bios: Some(edition), ..options }),
+        Bios::Cd => {
+            [Edition::Retail, Edition::Developer].map(|edition| Options { cd_bios: Some(edition), ..options })
+        }
     };
     let mut tries = [options].into_iter().chain(others).map(|options| find(folder, options));
     tries.find(|found| found.sources[bios as usize].is_some()).unwrap_or_else(|| find(folder, options))

@@ -21,7 +21,9 @@ impl Jaguar {
     /// What the GameDrive, or else a disc that cannot be read, has had to say since the last call.
     pub fn take_notes(&mut self) -> Vec<DriveNote> {
         let notes = self.with_drive(|drive, _| std::mem::take(&mut drive.notes));
-        notes.unwrap_or_else(|| self.disc().and_then(Disc::take_fault).map(DriveNote::Fault).into_iter().collect())
+        notes.unwrap_or_else(|| {
+            self.disc().and_then(Disc::take_fault).map(DriveNote::Fault).into_iter().collect()
+        })
     }
 
     pub(super) fn drive(&self) -> Option<&GameDrive> {

@@ -143,7 +143,10 @@ impl Jaguar {
         }
         let cart = board.roms.cart.bytes_from(CART);
         let is_empty = cart.is_empty() && board.cd.is_none();
-        if !self.boot_rom.is_builtin() && self.sections.is_empty() && (is_empty || boot_block::decrypt(cart).is_some()) {
+        if !self.boot_rom.is_builtin()
+            && self.sections.is_empty()
+            && (is_empty || boot_block::decrypt(cart).is_some())
+        {
             board.roms.boot = self.boot_rom.clone();
             return self.system.start(self.boot_rom.start());
         }

@@ -18,20 +18,21 @@ impl App {
             Errand::Export => ("Virtual Jaguar's saves", &["srm"][..], Action::ExportSave),
         };
         let (actions, notices) = (self.actions.0.clone(), self.notices.clone());
-        let answer = move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
-            // Through zenity, a cancelled dialog answers with an empty name.
-            Ok(paths) => {
-                for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
-                    actions.send(action(path)).ok();
+        let answer =
+            move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
+                // Through zenity, a cancelled dialog answers with an empty name.
+                Ok(paths) => {
+                    for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
+                        actions.send(action(path)).ok();
+                    }
                 }
-            }
-            Err(DialogError::Canceled) => {}
-            Err(error) => {
-                log::warn!("{error}");
-                let advice = if errand == Errand::Export { "" } else { "; drop the file on this window" };
-                notices.error(anyhow!("the system's file dialog did not work{advice}"));
-            }
-        };
+                Err(DialogError::Canceled) => {}
+                Err(error) => {
+                    log::warn!("{error}");
+                    let advice = if errand == Errand::Export { "" } else { "; drop the file on this window" };
+                    notices.error(anyhow!("the system's file dialog did not work{advice}"));
+                }
+            };
         let filters = [
             DialogFileFilter { name, pattern: &extensions.join(";") },
             DialogFileFilter { name: "All files", pattern: "*" },

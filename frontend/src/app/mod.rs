@@ -90,7 +90,8 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
         app.ui.toast(Notice { text, is_error: false });
     }
 
-    let started = app.start(|host| args.media.start(host, start).and_then(|()| args.media.before_frame(host, 0)));
+    let started =
+        app.start(|host| args.media.start(host, start).and_then(|()| args.media.before_frame(host, 0)));
     let played = started.and_then(|()| app.play_on(&sdl));
     app.log_summary();
     let traced = app.trace.take().map_or(Ok(()), |trace| trace.finish(&app.meter));

@@ -78,7 +78,10 @@ impl Host {
         Ok(())
     }
 
-    fn with_unit<T: Send + 'static>(&mut self, work: impl FnOnce(&mut Jaguar) -> T + Send + 'static) -> Result<T> {
+    fn with_unit<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Jaguar) -> T + Send + 'static,
+    ) -> Result<T> {
         ensure!(self.discs().is_some(), "a cartridge or a program is running, so there is no CD unit");
         self.emulator.releasing_call(|runner| runner.jaguar().map(work))?
     }

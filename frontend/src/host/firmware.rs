@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use onca_core::BootRom;
 use onca_core::io::boot_rom::{self, Bios, Source};
 use onca_core::io::card::{self, CardFolder};
-use onca_core::BootRom;
 
 use super::Host;
 use crate::game::Game;

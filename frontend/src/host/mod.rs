@@ -51,7 +51,20 @@ struct Playing {
 impl Host {
     pub fn new(emulator: Emulator, folder: Folder, settings: Settings, notices: Notices) -> Result<Self> {
         let disk = Disk::start(notices.clone())?;
-        let mut host = Self { emulator, keeps_saves: true, settings, folder, disk, notices, playing: None, question: None, unwritten: Unwritten::default(), next_autosave: Instant::now(), staged: [None, None], card: None };
+        let mut host = Self {
+            emulator,
+            keeps_saves: true,
+            settings,
+            folder,
+            disk,
+            notices,
+            playing: None,
+            question: None,
+            unwritten: Unwritten::default(),
+            next_autosave: Instant::now(),
+            staged: [None, None],
+            card: None,
+        };
         host.send_settings();
         Ok(host)
     }

@@ -36,7 +36,8 @@ impl Earlier {
     pub fn put_in(self, memory: &mut [u8]) -> (Save, Result<Option<String>>) {
         let Self { path, own, foreign } = self;
         let restored = own.and_then(|own| {
-            restore(memory, &own.unwrap_or_default()).with_context(|| format!("cannot use {}", path.display()))
+            restore(memory, &own.unwrap_or_default())
+                .with_context(|| format!("cannot use {}", path.display()))
         });
         let save = Save { path, stored: memory.to_vec(), protected: restored.is_err(), awaited: None };
         let imported = foreign.inspect(|foreign| foreign.put_in(memory)).map(|foreign| imported(&foreign));
@@ -53,7 +54,11 @@ impl Save {
             return Ok(None);
         }
         self.stored = bytes;
-        ensure!(!self.protected, "the game was not saved, so as to keep the unreadable {}", self.path.display());
+        ensure!(
+            !self.protected,
+            "the game was not saved, so as to keep the unreadable {}",
+            self.path.display()
+        );
         Ok(Some((self.path.clone(), self.stored.clone())))
     }
 }
@@ -63,7 +68,9 @@ impl Host {
     pub fn import_save(&mut self, path: &Path, order: Option<ByteOrder>) -> Result<()> {
         self.question = None;
         let old = self.emulator.call(copy_save)??;
-        let Some(foreign) = self.unless_unclear(saves::import(path, old.len(), order))? else { return Ok(()) };
+        let Some(foreign) = self.unless_unclear(saves::import(path, old.len(), order))? else {
+            return Ok(());
+        };
         let mut notice = imported(&foreign);
         if self.keeps_saves && !saves::is_blank(&old) {
             let backup = self.folder.unused_backup(&self.playing()?.key);
@@ -97,7 +104,8 @@ impl Host {
         let path = self.folder.save(key);
         let own = if self.keeps_saves { self.unwritten.read(&path) } else { Ok(None) };
         let beside = game.path.as_deref().filter(|_| self.keeps_saves && matches!(own, Ok(None)));
-        let found = beside.and_then(|file| saves::find(file, &game.content, path.parent(), saves::EXTENSIONS));
+        let found =
+            beside.and_then(|file| saves::find(file, &game.content, path.parent(), saves::EXTENSIONS));
         self.question = None;
         let foreign = found.and_then(|found| {
             self.unless_unclear(found).unwrap_or_else(|error| {
@@ -147,7 +155,10 @@ impl Host {
     }
 
     /// A byte order that cannot be told is left as a question for the player.
-    fn unless_unclear(&mut self, save: Result<Imported, ImportError>) -> Result<Option<Imported>, ImportError> {
+    fn unless_unclear(
+        &mut self,
+        save: Result<Imported, ImportError>,
+    ) -> Result<Option<Imported>, ImportError> {
         match save {
             Err(error @ ImportError { fault: Fault::UnknownOrder(..), .. }) => {
                 self.question = Some(error);

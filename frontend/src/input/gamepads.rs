@@ -129,7 +129,9 @@ impl Gamepads {
 
     pub fn controls(&self) -> [Controls; MAX_PLAYERS] {
         self.by_player().map(|pad| {
-            let Some(Pad { held, axes: [x, y, brake, accelerator], .. }) = pad else { return Controls::default() };
+            let Some(Pad { held, axes: [x, y, brake, accelerator], .. }) = pad else {
+                return Controls::default();
+            };
             let buttons = held.iter().map(|&(_, buttons)| buttons).collect();
             Controls { buttons, stick: [*x, *y], pedals: [*brake, *accelerator], ..Controls::default() }
         })
@@ -147,7 +149,14 @@ impl Gamepads {
         match self.subsystem.open(id) {
             Ok(device) => {
                 let name = device.name().unwrap_or_else(|| "A gamepad".to_owned());
-                self.pads.push(Pad { id, name, player: None, axes: [0; _], held: Vec::new(), _device: device });
+                self.pads.push(Pad {
+                    id,
+                    name,
+                    player: None,
+                    axes: [0; _],
+                    held: Vec::new(),
+                    _device: device,
+                });
                 self.fill_seats();
             }
             Err(error) => self.notices.error(anyhow::Error::new(error).context("cannot open a gamepad")),

@@ -58,7 +58,8 @@ impl Keyboard {
             let full = |button| if held.contains(button) { i16::MAX } else { 0 };
             let [up, down, left, right] = HAT.map(|(_, arrow)| full(arrow));
             let axes = controls.stick.iter_mut().chain(&mut controls.pedals);
-            axes.zip([right - left, down - up, down, up]).for_each(|(axis, by)| *axis = axis.saturating_add(by));
+            axes.zip([right - left, down - up, down, up])
+                .for_each(|(axis, by)| *axis = axis.saturating_add(by));
             HAT.into_iter().for_each(|(key, arrow)| held.set(arrow, held.contains(key)));
         }
         controls.buttons |= held;

@@ -52,7 +52,8 @@ impl Mouse {
                 self.press(mouse_btn, self.picture.is_some())
             }
             Event::MouseButtonDown { x, y, .. } => {
-                self.captured = self.device.and(self.picture).is_some_and(|picture| picture.contains(pos2(x, y)))
+                self.captured =
+                    self.device.and(self.picture).is_some_and(|picture| picture.contains(pos2(x, y)))
             }
             Event::MouseButtonUp { mouse_btn, .. } => self.press(mouse_btn, false),
             Event::Window { win_event: WindowEvent::MouseLeave, .. } => self.pointer = None,

@@ -24,7 +24,8 @@ impl Unwritten {
     /// Writes every save that can be written, and keeps the others.
     pub fn flush(&self) -> Result<()> {
         let mut outcome = Ok(());
-        self.saves().retain(|path, save| super::write(path, save).map_err(|error| outcome = Err(error)).is_err());
+        self.saves()
+            .retain(|path, save| super::write(path, save).map_err(|error| outcome = Err(error)).is_err());
         outcome.context("the game was not saved")
     }
 

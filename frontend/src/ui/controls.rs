@@ -88,7 +88,8 @@ fn keys_and_players(ui: &mut Ui, view: &View) {
     });
     ui.separator();
     // A Team Tap's empty sockets would make the window too tall.
-    let players = view.pad_names.into_iter().enumerate().filter(|(player, name)| *player < PORTS || name.is_some());
+    let players =
+        view.pad_names.into_iter().enumerate().filter(|(player, name)| *player < PORTS || name.is_some());
     for (player, name) in players {
         let device = name.unwrap_or(if player == 0 { "the keyboard" } else { "plug in a gamepad" });
         ui.add(egui::Label::new(RichText::new(format!("Player {}: {device}", player + 1)).weak()).truncate());

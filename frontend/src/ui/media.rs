@@ -16,7 +16,12 @@ impl Menus<'_> {
         ui.separator();
         for (number, disc) in (1..).zip(discs) {
             let name = if disc.name.is_empty() { &format!("Disc {number}") } else { &disc.name };
-            self.choice(ui, name, snapshot.disc == Some(disc.identity()), Action::InsertDisc(Some(disc.clone())));
+            self.choice(
+                ui,
+                name,
+                snapshot.disc == Some(disc.identity()),
+                Action::InsertDisc(Some(disc.clone())),
+            );
         }
         self.choice(ui, "No disc", snapshot.disc.is_none(), Action::InsertDisc(None));
         ui.separator();

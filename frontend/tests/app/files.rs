@@ -220,7 +220,9 @@ fn a_kill_or_a_full_disk_in_the_middle_of_a_write_leaves_the_old_save() {
     let key = sha1_smol::Sha1::from(saving_cartridge(0)).digest();
     onca::store::write(&shelf.0.path().join(format!("saves/{key}.srm")), &[7; 2048]).unwrap();
     for (trap, code) in [("", None), ("trap '' XFSZ;", Some(1))] {
-        let script = format!("ulimit -c 0; ulimit -f 1; {trap} exec \"$0\" --headless --frames 3 --data-dir . game.j64");
+        let script = format!(
+            "ulimit -c 0; ulimit -f 1; {trap} exec \"$0\" --headless --frames 3 --data-dir . game.j64"
+        );
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &script]).arg(crate::common::onca().get_program()).current_dir(shelf.0.path());
         assert_eq!(shell.output().unwrap().status.code(), code);

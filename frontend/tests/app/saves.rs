@@ -26,7 +26,11 @@ struct Bench {
 
 /// The variants all have one title.
 fn game(variant: u8) -> Game {
-    Game { title: "../Game".into(), content: recognise(&saving_cartridge(variant)).unwrap(), ..Game::default() }
+    Game {
+        title: "../Game".into(),
+        content: recognise(&saving_cartridge(variant)).unwrap(),
+        ..Game::default()
+    }
 }
 
 impl Bench {

@@ -85,7 +85,8 @@ fn a_disc_is_laid_out_as_it_was_pressed() {
     assert_eq!(tracks, [(0, 150, 159), (0, 161, 170), (1, 11_570, 11_574), (1, 11_577, 11_580)]);
     let boot = &disc.boot_program().unwrap().section;
     assert_eq!((&*disc.name, boot.address, &boot.bytes[..]), ("Gäme 100%", 0x4000, &b"BOOT"[..]));
-    let mastered: Vec<_> = small_disc().sessions.into_iter().flatten().flat_map(|track| track.bytes).collect();
+    let mastered: Vec<_> =
+        small_disc().sessions.into_iter().flatten().flat_map(|track| track.bytes).collect();
     assert!(everything(disc).1 == mastered);
 }
 

@@ -66,9 +66,7 @@ fn the_user_is_told_once_that_a_card_is_wanted_and_the_program_can_reset_the_con
     let cartridge = GAMEDRIVE.build().unwrap();
     let mut jaguar = Jaguar::new(cartridge.content(), Options::default());
     pass(&mut jaguar, &cartridge);
-    assert!(
-        matches!(&jaguar.take_notes()[..], [_, DriveNote::Fault(fault)] if fault.contains("no folder"))
-    );
+    assert!(matches!(&jaguar.take_notes()[..], [_, DriveNote::Fault(fault)] if fault.contains("no folder")));
     jaguar.ram_mut()[cartridge.symbol("reset_wanted").unwrap() as usize] = 1;
     jaguar.run_frame();
     // It finds the banks unsigned again.

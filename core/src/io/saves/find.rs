@@ -20,7 +20,8 @@ pub fn find(
 ) -> Option<Result<Imported, ImportError>> {
     let (game_stem, rom) = (game.file_stem()?.to_string_lossy(), &content.rom);
     let is_disc = content.discs.is_some();
-    let by_rx = LazyCell::new(|| if is_disc { "cdrom".into() } else { format!("{:08X}", crc32fast::hash(rom)) });
+    let by_rx =
+        LazyCell::new(|| if is_disc { "cdrom".into() } else { format!("{:08X}", crc32fast::hash(rom)) });
     let by_bigpemu = LazyCell::new(|| format!("game{:016X}_eeprom", fnv_1a(rom)));
     let is_this_games = |path: &PathBuf| {
         let name = name_of(path);

@@ -42,12 +42,29 @@ impl Console {
 
 fn click(desk: &mut Desk, mouse_btn: MouseButton, x: f32) {
     let y = 240.0;
-    desk.input.handle(&Event::MouseButtonDown { timestamp: 0, window_id: 0, which: 0, mouse_btn, clicks: 1, x, y });
+    desk.input.handle(&Event::MouseButtonDown {
+        timestamp: 0,
+        window_id: 0,
+        which: 0,
+        mouse_btn,
+        clicks: 1,
+        x,
+        y,
+    });
 }
 
 fn move_mouse(desk: &mut Desk, [x, y]: [f32; 2], [xrel, yrel]: [f32; 2]) {
     let mousestate = MouseState::from_sdl_state(0);
-    desk.input.handle(&Event::MouseMotion { timestamp: 0, window_id: 0, which: 0, mousestate, x, y, xrel, yrel });
+    desk.input.handle(&Event::MouseMotion {
+        timestamp: 0,
+        window_id: 0,
+        which: 0,
+        mousestate,
+        x,
+        y,
+        xrel,
+        yrel,
+    });
 }
 
 pub fn each_reaches_a_program(desk: &mut Desk) {
@@ -87,7 +104,10 @@ fn sticks_triggers_and_keys_work_the_analog_controllers(desk: &mut Desk) {
     desk.axis(&wheel, Axis::TriggerRight, i16::MAX);
     desk.button(&wheel, Button::RightShoulder, true);
     let ports = console.play(desk);
-    assert_eq!([0, 1].map(|port| ports.analog(port)), [([0x80, 0x40], Buttons::OPTION), ([0x70, 0xFF], Buttons::UP)]);
+    assert_eq!(
+        [0, 1].map(|port| ports.analog(port)),
+        [([0x80, 0x40], Buttons::OPTION), ([0x70, 0xFF], Buttons::UP)]
+    );
 
     let keys = [(Keycode::Right, Scancode::Right), (Keycode::_2, Scancode::_2)];
     keys.map(|(key, place)| desk.key(key, place, Mod::NOMOD, true));
@@ -106,7 +126,11 @@ fn a_captured_mouse_works_a_mouse_or_a_knob(desk: &mut Desk) {
         move_mouse(desk, [200.0, 200.0], [150.0, 0.0]);
         click(desk, MouseButton::Left, 200.0);
         let ports = console.play(desk);
-        assert_eq!((ports.travel(1, device), ports.pad(1, 0)), (Some([0, 0]), NONE), "it was not yet captured");
+        assert_eq!(
+            (ports.travel(1, device), ports.pad(1, 0)),
+            (Some([0, 0]), NONE),
+            "it was not yet captured"
+        );
         for _ in 0..2 {
             move_mouse(desk, [200.0, 200.0], [6.25, -4.25]);
             console.play(desk);
