@@ -104,7 +104,11 @@ impl Master {
             Format::Cdi2 => fs::write(&path, self.cdi(0x8000_0004))?,
             Format::Cdi3 => fs::write(&path, self.cdi(0x8000_0005))?,
             Format::Cdi35 => fs::write(&path, self.cdi(0x8000_0006))?,
-            Format::Chd(codec) => chdman(&self.write(folder, Format::Cue)?, &path, codec)?,
+            Format::Chd(codec) => {
+                // With only a few hunks, chdman 0.251 cuts the map short and cannot read its own image.
+                let sectors: usize = self.sessions.iter().flatten().map(MasterTrack::sectors).sum();
+                chdman(&self.write(folder, Format::Cue)?, &path, codec, if sectors < 200 { 1 } else { 8 })?
+            }
         }
         Ok(path)
     }
@@ -163,11 +167,12 @@ impl Master {
     }
 }
 
-fn chdman(sheet: &Path, chd: &Path, codec: &str) -> io::Result<()> {
+fn chdman(sheet: &Path, chd: &Path, codec: &str, sectors_per_hunk: usize) -> io::Result<()> {
     let mut command = Command::new("chdman");
     command
         .args(["createcd", "--force", "--compression", codec, "--input"])
         .arg(sheet)
+        .args(["--hunksize", &(sectors_per_hunk * (SECTOR_SIZE + 96)).to_string()])
         .arg("--output")
         .arg(chd);
     let missing = |error| io::Error::other(format!("cannot run chdman, which is in mame-tools: {error}"));

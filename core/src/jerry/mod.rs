@@ -193,12 +193,13 @@ impl Jerry {
         }
     }
 
-    /// For LRXD and RRXD, the shift of that register's word in a long from the CD drive.
+    /// For LRXD and RRXD, the shift of that register's word in a long from the CD drive. As with the DAC, the
+    /// first is the right channel: Atari's sample copies each register to itself.
     #[inline]
     pub fn received_half(offset: u32) -> Option<u32> {
         match offset {
-            LRXD => Some(0),
-            RRXD => Some(16),
+            LRXD => Some(16),
+            RRXD => Some(0),
             _ => None,
         }
     }

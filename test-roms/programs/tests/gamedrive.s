@@ -62,6 +62,7 @@ FILE_BYTES      equ 5001
         variables
 reset_wanted:   ds.l 1                  ; The host sets this once the verdict is in.
 bios:           ds.b 4096
+                .phrase
 buffer:         ds.b FILE_BYTES+9
         end_variables
 

@@ -114,7 +114,7 @@ read:   btst    #JUST_SEEK_BIT,d0
         move.l  reader(pc),a2
         move.l  a0,(a2)+
         move.l  a1,(a2)+
-        clr.l   (a2)+
+        move.l  #0,(a2)+                ; CLR writes the low word first, which the GPU's RAM cannot take.
         tst.b   reader_kind
         bpl.s   .armed
         move.l  #MARKER_LONGS,(a2)+

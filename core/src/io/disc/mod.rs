@@ -41,6 +41,10 @@ pub enum DiscError {
     Iso,
     #[error("this looks like the BIN file of a disc image. Open its CUE sheet instead")]
     BareTrack,
+    #[error(
+        "this is a CHD image of version {0}, and only version 5 can be played. `chdman copy` converts it"
+    )]
+    ChdVersion(u64),
     #[error("line {0}: {1}")]
     Line(usize, String),
     #[error("the file {0} that it names is missing")]

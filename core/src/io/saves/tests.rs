@@ -89,7 +89,10 @@ fn an_order_is_asked_for_and_never_guessed_wrong() {
             told += 1;
         }
     }
-    assert!((600..1000).contains(&told));
+    assert_eq!(told, 1000);
+    // With no carry between its bytes, a checksum fits both ways round.
+    let sparse = [&[1, 2][..], &[0; 124], &[0xFE, 0xFD]].concat();
+    assert!(matches!(convert("a.bigpeep", &sparse, None), Err(Fault::UnknownOrder(..))));
 }
 
 #[test]
