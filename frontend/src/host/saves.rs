@@ -73,7 +73,8 @@ impl Host {
         };
         let mut notice = imported(&foreign);
         if self.keeps_saves && !saves::is_blank(&old) {
-            let backup = self.folder.unused_backup(&self.playing()?.key);
+            let key = self.playing()?.key.clone();
+            let backup = self.folder.unused_backup(&key);
             store::write(&backup, &old).context("nothing was imported, as the old save could not be kept")?;
             notice += &format!(". The old one is now {}", backup.display());
         }

@@ -90,7 +90,9 @@ fn eight_pads_fill_two_team_taps(desk: &mut Desk) {
 
 fn a_pro_controllers_shoulders_are_buttons(desk: &mut Desk) {
     let (mut console, pad) = (Console::new(desk, [Device::ProController, Device::Pad]), &desk.plug("Pro"));
-    [Button::LeftShoulder, Button::North, Button::South].map(|button| desk.button(pad, button, true));
+    for button in [Button::LeftShoulder, Button::North, Button::South] {
+        desk.button(pad, button, true);
+    }
     desk.axis(pad, Axis::TriggerRight, i16::MAX);
     assert_eq!(console.play(desk).pad(0, 0), Buttons::KEY_7 | Buttons::KEY_8 | Buttons::KEY_6 | Buttons::B);
 }
@@ -110,9 +112,9 @@ fn sticks_triggers_and_keys_work_the_analog_controllers(desk: &mut Desk) {
     );
 
     let keys = [(Keycode::Right, Scancode::Right), (Keycode::_2, Scancode::_2)];
-    keys.map(|(key, place)| desk.key(key, place, Mod::NOMOD, true));
+    keys.into_iter().for_each(|(key, place)| _ = desk.key(key, place, Mod::NOMOD, true));
     assert_eq!(console.play(desk).analog(0), ([0xFF, 0x40], Buttons::OPTION | Buttons::DOWN));
-    keys.map(|(key, place)| desk.key(key, place, Mod::NOMOD, false));
+    keys.into_iter().for_each(|(key, place)| _ = desk.key(key, place, Mod::NOMOD, false));
 }
 
 fn a_captured_mouse_works_a_mouse_or_a_knob(desk: &mut Desk) {
