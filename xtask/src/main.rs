@@ -1,6 +1,7 @@
 //! `cargo xtask`: set-up, tests and benchmarks.
 
 mod bench;
+mod bench_app;
 mod command;
 mod m68000_vectors;
 mod pacing;
@@ -45,6 +46,8 @@ enum Task {
         #[command(flatten)]
         settings: bench::Settings,
     },
+    /// Measure a release build of the desktop app, on a private X server and sound server
+    BenchApp(bench_app::Settings),
     /// Simulate the desktop app's pacing on many displays, and print its latency and faults
     Pacing,
     /// Run the emulation thread's tests under ThreadSanitizer
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Bench { files, settings } => bench::run(&files, &settings),
         Task::Measure { file, settings } => bench::measure(file.as_deref(), &settings),
+        Task::BenchApp(settings) => bench_app::run(&settings),
         Task::Pacing => pacing::run(),
         Task::Tsan => tsan::run(),
         Task::TestRoms { names } => test_roms::run(&names),

@@ -1,22 +1,10 @@
 //! What several tests need.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use onca::game::Game;
+pub use onca_rig::wait_until;
 use onca_test_roms::Program;
-
-/// Generous, because a test waits this long only when it is about to fail.
-const DEADLINE: Duration = Duration::from_secs(60);
-
-#[track_caller]
-pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !done() {
-        assert!(start.elapsed() < DEADLINE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
 
 pub fn demo() -> Game {
     Game::open(None).unwrap()

@@ -1,7 +1,6 @@
 //! The real program in a real window, worked from outside as a player would.
 
-mod desktop;
-mod music;
+mod faults;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -9,9 +8,9 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use onca_core::Region;
+use onca_rig::{App, Desktop, figure, music};
 
 use crate::common::{SAVED_WORD, saving_cartridge, wait_until};
-use desktop::{App, Desktop};
 
 // On the 1024x768 screen the window is at (192, 128): a menu bar of 32 lines, then a 640x480 picture.
 
@@ -28,17 +27,12 @@ struct Summary {
     frames: f64,
     seconds: f64,
     dropped: f64,
-    underruns: f64,
 }
 
 impl Summary {
     fn from_log(log: &str) -> Self {
-        let figure = |name: &str| -> f64 {
-            let text = log.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
-            text.unwrap_or_else(|| panic!("no {name} in {log}")).parse().unwrap()
-        };
-        let underruns = figure("underruns") + figure("device_underruns");
-        Self { frames: figure("frames"), seconds: figure("seconds"), dropped: figure("dropped"), underruns }
+        let figure = |name| figure(log, name);
+        Self { frames: figure("frames"), seconds: figure("seconds"), dropped: figure("dropped") }
     }
 
     /// This holds however busy the machine is: the game never runs ahead of true time by more than the sound
@@ -49,6 +43,10 @@ impl Summary {
         assert!(self.seconds > 2.0 && self.frames < owed * 1.01 + 8.0, "too fast: {self:?}");
         assert!(self.frames + self.dropped * 1.25 > owed * 0.99 - 3.0, "too slow: {self:?}");
     }
+}
+
+fn desktop() -> Desktop {
+    Desktop::start(env!("CARGO_BIN_EXE_onca"))
 }
 
 fn mean_colour(app: &App, part: &str) -> [f32; 3] {
@@ -82,11 +80,11 @@ fn launch_demo(desktop: &Desktop) -> App<'_> {
     app
 }
 
-/// Plays the demo with sound for at least this long, checks what a key press does, and returns the figures and
-/// the recording.
-fn play_demo(duration: Duration) -> (Summary, Vec<f32>) {
-    let desktop = Desktop::start();
-    let _sound = desktop.start_sound();
+#[test]
+fn the_demo_plays_at_true_speed_with_its_music_and_answers_a_key() {
+    let duration = Duration::from_secs(5);
+    let desktop = desktop();
+    let _sound = desktop.start_sound(48_000);
     let app = launch_demo(&desktop);
     let start = Instant::now();
 
@@ -100,34 +98,13 @@ fn play_demo(duration: Duration) -> (Summary, Vec<f32>) {
     sleep(duration.saturating_sub(start.elapsed()));
     app.xdotool("key ctrl+q");
     let log = app.exits_with(0);
-    println!("{log}");
-    (Summary::from_log(&log), music::without_silent_ends(&desktop.recording()).to_vec())
-}
-
-#[test]
-fn the_demo_plays_at_true_speed_with_its_music_and_answers_a_key() {
-    let (summary, recording) = play_demo(Duration::from_secs(5));
-    summary.assert_true_speed(Region::Ntsc);
-    assert!(music::pieces_found(&recording) >= music::PIECES / 2);
-}
-
-#[test]
-#[ignore = "measures real time: run it on a quiet machine, with --release"]
-fn a_full_minute_has_no_underrun_and_no_dropped_frame() {
-    let (summary, recording) = play_demo(Duration::from_secs(61));
-    assert!(summary.seconds >= 60.0);
-    assert!(
-        (summary.frames / summary.seconds - Region::Ntsc.frames_per_second()).abs() < 0.02,
-        "{summary:?}"
-    );
-    assert_eq!((summary.dropped, summary.underruns), (0.0, 0.0));
-    assert_eq!(music::pieces_found(&recording), music::PIECES);
-    assert_eq!(music::longest_silence_ms(&recording), 0);
+    Summary::from_log(&log).assert_true_speed(Region::Ntsc);
+    assert!(music::pieces_found(music::without_silent_ends(&desktop.recording())) >= music::PIECES / 2);
 }
 
 #[test]
 fn with_no_sound_device_it_says_so_and_plays_at_true_speed() {
-    let desktop = Desktop::start();
+    let desktop = desktop();
     let mut app = desktop.launch(|command| command.args(["--option", "onca_region=pal"]));
     app.focus();
     sleep(Duration::from_secs(4));
@@ -138,9 +115,9 @@ fn with_no_sound_device_it_says_so_and_plays_at_true_speed() {
 }
 
 #[test]
-fn a_stall_is_not_taken_for_a_lost_sound_device_and_a_lost_one_does_not_stop_the_game() {
-    let desktop = Desktop::start();
-    let sound = desktop.start_sound();
+fn a_stall_is_not_taken_for_a_lost_sound_device_and_a_lost_one_is_replaced_in_mid_game() {
+    let desktop = desktop();
+    let sound = desktop.start_sound(48_000);
     let app = launch_demo(&desktop);
     for signal in ["STOP", "CONT"].repeat(3) {
         app.process.signal(signal);
@@ -152,11 +129,14 @@ fn a_stall_is_not_taken_for_a_lost_sound_device_and_a_lost_one_does_not_stop_the
     drop(sound);
     app.wait_for_log("playing without sound");
     wait_for_motion(&app);
+    let _another = desktop.start_sound(44_100);
+    app.wait_for_log("The sound is back");
+    wait_until("the new device plays", || desktop.recording().iter().any(|&sample| sample != 0.0));
 }
 
 #[test]
 fn with_no_gpu_or_no_display_it_says_so_and_exits() {
-    let desktop = Desktop::start();
+    let desktop = desktop();
     let drivers =
         ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, desktop.path("none")));
     let log = desktop.launch(|command| command.envs(drivers)).exits_with(1);
@@ -169,7 +149,7 @@ fn with_no_gpu_or_no_display_it_says_so_and_exits() {
 
 #[test]
 fn a_signal_quits_with_the_game_saved() {
-    let desktop = Desktop::start();
+    let desktop = desktop();
     fs::write(desktop.path("game.j64"), saving_cartridge(0)).unwrap();
     let mut app = desktop.launch(|command| command.arg("game.j64"));
     app.focus();
@@ -184,7 +164,7 @@ fn a_signal_quits_with_the_game_saved() {
 
 #[test]
 fn hotkeys_save_and_load_a_state_and_keep_a_setting() {
-    let desktop = Desktop::start();
+    let desktop = desktop();
     let app = launch_demo(&desktop);
     app.xdotool("key F7 F5");
     app.wait_for_log("Saved to slot 2");
@@ -201,7 +181,7 @@ fn hotkeys_save_and_load_a_state_and_keep_a_setting() {
 
 #[test]
 fn a_bad_file_from_the_dialog_leaves_the_game_running_and_a_good_one_replaces_it() {
-    let desktop = Desktop::start();
+    let desktop = desktop();
     // Stands in for the program that SDL shows its dialog with. It is cancelled until there is a file to choose.
     let script = r#"#!/bin/sh
         [ $1 = --version ] && exec echo 3.44.0

@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
 
-use crate::common::{onca, wait_until};
+use crate::wait_until;
 
 /// The app draws in software here, and two at once would starve each other.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -17,7 +17,7 @@ static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 pub struct Process(Child);
 
 impl Process {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         match command.spawn() {
             Ok(child) => Self(child),
             Err(error) => {
@@ -30,6 +30,22 @@ impl Process {
         let status =
             Command::new("sh").args(["-c", "kill -s $0 $1", name, &self.0.id().to_string()]).status();
         assert!(status.unwrap().success());
+    }
+
+    /// Each thread's name, and whether it has real-time scheduling.
+    pub fn threads(&self) -> Vec<(String, bool)> {
+        const POLICY: usize = 41;
+        let tasks = fs::read_dir(format!("/proc/{}/task", self.0.id())).unwrap();
+        let stats = tasks.filter_map(|task| Stat::read(&task.ok()?.path()));
+        stats.map(|stat| (stat.name.clone(), stat.field(POLICY) != 0)).collect()
+    }
+
+    /// The processor time that it has used, in seconds.
+    pub fn processor_time(&self) -> f64 {
+        const USER_AND_SYSTEM: [usize; 2] = [14, 15];
+        const TICKS_A_SECOND: f64 = 100.0;
+        let stat = Stat::read(format!("/proc/{}", self.0.id()).as_ref()).unwrap();
+        USER_AND_SYSTEM.map(|field| stat.field(field) as f64 / TICKS_A_SECOND).iter().sum()
     }
 
     fn exit_code(&mut self) -> Option<i32> {
@@ -45,7 +61,27 @@ impl Drop for Process {
     }
 }
 
+/// What `proc_pid_stat(5)` says of a process or a thread.
+struct Stat {
+    name: String,
+    rest: String,
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Self> {
+        let text = fs::read_to_string(folder.join("stat")).ok()?;
+        let (name, rest) = text.split_once('(')?.1.rsplit_once(')')?;
+        Some(Self { name: name.into(), rest: rest.into() })
+    }
+
+    /// As the manual numbers them: the name is the second.
+    fn field(&self, number: usize) -> u64 {
+        self.rest.split_whitespace().nth(number - 3).unwrap().parse().unwrap()
+    }
+}
+
 pub struct Desktop {
+    program: PathBuf,
     server: Process,
     display: String,
     home: TempDir,
@@ -61,8 +97,8 @@ impl Drop for Desktop {
 }
 
 impl Desktop {
-    /// It has no sound device until [`Self::start_sound`].
-    pub fn start() -> Self {
+    /// `program` is the app. There is no sound device until [`Self::start_sound`].
+    pub fn start(program: impl Into<PathBuf>) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let arguments = "-displayfd 1 -nolisten tcp -noreset -screen 0 1024x768x24".split(' ');
         let mut server =
@@ -70,7 +106,7 @@ impl Desktop {
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb failed");
         let home = tempfile::tempdir().unwrap();
         fs::write(home.path().join("alsa.conf"), "pcm.default { type pulse }\n").unwrap();
-        Self { server, display: format!(":{}", number.unwrap()), home, _turn: turn }
+        Self { program: program.into(), server, display: format!(":{}", number.unwrap()), home, _turn: turn }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -100,9 +136,9 @@ impl Desktop {
     }
 
     /// Starts the sound server and a recorder, and returns them in that order.
-    pub fn start_sound(&self) -> [Process; 2] {
+    pub fn start_sound(&self, rate: u32) -> [Process; 2] {
         // Without `norewinds`, a new stream stalls for up to two seconds.
-        let sink = "module-null-sink sink_name=null rate=48000 channels=2 format=float32le norewinds=1";
+        let sink = &format!("module-null-sink sink_name=null rate={rate} channels=2 format=float32le norewinds=1");
         let mut server = self.adopt(Command::new("pulseaudio"));
         server.args(
             "-n --daemonize=no --exit-idle-time=-1 --disable-shm -L module-native-protocol-unix".split(' '),
@@ -125,8 +161,8 @@ impl Desktop {
 
     /// Starts the app, with the home as its data folder. `adjust` can add arguments or change its environment.
     pub fn launch(&self, adjust: impl FnOnce(&mut Command) -> &mut Command) -> App<'_> {
-        let mut command = self.adopt(onca());
-        command.args(["--data-dir", "."]).stderr(File::create(self.path("log")).unwrap());
+        let (mut command, log) = (self.adopt(Command::new(&self.program)), File::create(self.path("log")).unwrap());
+        command.args(["--data-dir", "."]).stdout(log.try_clone().unwrap()).stderr(log);
         App { process: Process::start(adjust(&mut command)), desktop: self }
     }
 }
@@ -137,6 +173,7 @@ pub struct App<'a> {
 }
 
 impl App<'_> {
+    /// All that it has printed.
     pub fn log(&self) -> String {
         fs::read_to_string(self.desktop.path("log")).unwrap()
     }
@@ -145,11 +182,11 @@ impl App<'_> {
         wait_until(&format!("the log says {text:?}"), || self.log().contains(text));
     }
 
-    /// Waits for a game's window, and gives it the keyboard, as a window manager would.
+    /// Waits for its window, and gives it the keyboard, as a window manager would.
     pub fn focus(&mut self) {
         wait_until("the window opens", || {
-            assert!(self.process.0.try_wait().unwrap().is_none(), "the app exited: {}", self.log());
-            self.desktop.tool("xdotool", "search --onlyvisible --name .-.Onca$ windowfocus --sync").is_some()
+            assert!(self.is_running(), "the app exited: {}", self.log());
+            self.desktop.tool("xdotool", "search --onlyvisible --name Onca$ windowfocus --sync").is_some()
         });
     }
 
@@ -160,6 +197,10 @@ impl App<'_> {
     /// The RGB bytes of a part of the screen, given as `WIDTHxHEIGHT+X+Y`.
     pub fn screenshot(&self, part: &str) -> Vec<u8> {
         self.desktop.tool("import", &format!("-silent -window root -crop {part} -depth 8 rgb:-")).unwrap()
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.process.0.try_wait().unwrap().is_none()
     }
 
     /// Waits for the exit, and returns the log.

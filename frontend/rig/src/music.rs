@@ -1,8 +1,7 @@
 //! Judges a recording by finding pieces of it in the sound that the core makes for the demo.
 
+use onca_core::io::content::recognise;
 use onca_core::{Jaguar, Options};
-
-use crate::common::demo;
 
 const RATE: usize = 48_000;
 /// Both sides are averaged down by this much, which keeps the search short.
@@ -37,7 +36,8 @@ pub fn pieces_found(recording: &[f32]) -> usize {
 }
 
 fn demo_sound(length: usize) -> Vec<f32> {
-    let (mut jaguar, mut sound) = (Jaguar::new(demo().content, Options::default()), Vec::new());
+    let demo = recognise(&onca_test_roms::demo()).unwrap();
+    let (mut jaguar, mut sound) = (Jaguar::new(demo, Options::default()), Vec::new());
     while sound.len() < length {
         jaguar.run_frame();
         sound.extend(jaguar.audio().iter().map(|&[left, right]| f32::from(left) + f32::from(right)));
