@@ -3,6 +3,7 @@
 //! A code is an address of 6 or 8 hex digits, then a value of 2, 4 or 8 (a byte, a word or a long), with a
 //! space, colon, hyphen or dot between them. `+` joins several codes into one cheat.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::bus::map::RAM_SIZE;
@@ -59,6 +60,13 @@ impl FromStr for Cheat {
     }
 }
 
+impl fmt::Display for Cheat {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let code = |&Write { address, value, bytes }| format!("{address:06X}:{value:00$X}", 2 * bytes);
+        out.write_str(&self.0.iter().map(code).collect::<Vec<_>>().join("+"))
+    }
+}
+
 impl Write {
     fn parse(code: &str) -> Result<Self, CheatError> {
         let mut parts = code.split(SEPARATORS).flat_map(str::split_whitespace);
@@ -111,6 +119,7 @@ mod tests {
     #[test]
     fn joined_codes_are_written_in_order() {
         assert_eq!(ram_after("000000 1122+000001 33")[..3], [0x11, 0x33, 0xEE]);
+        assert_eq!("000000 0022+00001f 03".parse::<Cheat>().unwrap().to_string(), "000000:0022+00001F:03");
     }
 
     #[test]

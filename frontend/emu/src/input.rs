@@ -22,6 +22,8 @@ struct Player {
     controls: Controls,
     /// A wrapping count for each bit of [`Buttons`].
     presses: [u8; 32],
+    /// Buttons that press and release themselves, and the frames for which they do each.
+    turbo: (Buttons, u32),
 }
 
 pub struct PadWriter {
@@ -34,24 +36,31 @@ pub struct PadReader {
     output: Output<Snapshot>,
     /// For each button, the polls that are left of a timed press.
     timed: [[u32; 32]; MAX_PLAYERS],
+    /// The polls since each player began to hold a turbo button.
+    turbo: [u32; MAX_PLAYERS],
 }
 
 pub fn channel() -> (PadWriter, PadReader) {
     let snapshot = Snapshot::default();
     let (input, output) = triple_buffer(&snapshot);
-    (PadWriter { snapshot, input }, PadReader { last: snapshot, output, timed: Default::default() })
+    (PadWriter { snapshot, input }, PadReader { last: snapshot, output, timed: Default::default(), turbo: Default::default() })
 }
 
 impl PadWriter {
     /// Notes what a player is doing now; the motion is what there has been since the last call. Call it after
     /// every input event, so that no press is missed.
     pub fn set(&mut self, player: usize, now: Controls) {
-        let Player { controls, presses } = &mut self.snapshot.players[player];
+        let Player { controls, presses, .. } = &mut self.snapshot.players[player];
         for button in now.buttons - controls.buttons {
             presses[index(button)] = presses[index(button)].wrapping_add(1);
         }
         let motion = [0, 1].map(|axis| controls.motion[axis].wrapping_add(now.motion[axis]));
         *controls = Controls { motion, ..now };
+    }
+
+    /// Has these buttons pressed for so many frames, released for as many, and so on.
+    pub fn set_turbo(&mut self, player: usize, buttons: Buttons, frames: u32) {
+        self.snapshot.players[player].turbo = (buttons, frames);
     }
 
     /// Hands over what has been noted, and returns the snapshot's number.
@@ -72,7 +81,12 @@ impl PadReader {
             let pressed = |&button: &Buttons| {
                 new.presses[index(button)] != old.presses[index(button)] || timed[index(button)] > 0
             };
-            let buttons = new.controls.buttons | Buttons::all().iter().filter(pressed).collect();
+            let mut buttons = new.controls.buttons | Buttons::all().iter().filter(pressed).collect();
+            let ((turbo, frames), polls) = (new.turbo, &mut self.turbo[player]);
+            if (*polls / frames.max(1)).is_multiple_of(2) {
+                buttons |= turbo;
+            }
+            *polls = if turbo.is_empty() { 0 } else { polls.wrapping_add(1) };
             *timed = timed.map(|polls| polls.saturating_sub(1));
             let motion = [0, 1].map(|axis| new.controls.motion[axis].wrapping_sub(old.controls.motion[axis]));
             Controls { buttons, motion, ..new.controls }
@@ -131,6 +145,15 @@ mod tests {
         let (_writer, mut reader) = channel();
         reader.press(0, Buttons::KEY_5, 2);
         assert_eq!([(); 3].map(|()| buttons(&mut reader)[0]), [Buttons::KEY_5, Buttons::KEY_5, NONE]);
+    }
+
+    #[test]
+    fn turbo_starts_with_a_press_and_counts_polls() {
+        let (mut writer, mut reader) = channel();
+        reader.poll();
+        writer.set_turbo(0, Buttons::B, 2);
+        writer.publish();
+        assert_eq!([(); 5].map(|()| buttons(&mut reader)[0]), [Buttons::B, Buttons::B, NONE, NONE, Buttons::B]);
     }
 
     #[test]

@@ -11,13 +11,15 @@ mod emulator;
 mod history;
 pub mod input;
 mod lanes;
+pub mod movie;
 mod news;
 pub mod pacing;
 pub mod priority;
 mod runner;
 pub mod sound;
+pub mod still;
 
 pub use alarm::Alarm;
 pub use emulator::{Driver, Emulator, Halted, Patience, Wedged};
 pub use news::{Event, Frame, Snapshot, Stop, Timing};
-pub use runner::Runner;
+pub use runner::{Runner, Tap};

@@ -7,6 +7,7 @@ use onca_core::{Halt, Region};
 use rtrb::{Consumer, Producer, RingBuffer};
 use triple_buffer::{Input, Output, triple_buffer};
 
+use crate::movie::Reel;
 use crate::pacing::{Counters, Speed};
 
 /// Enough for a window that is blocked for a minute. Later ones are lost.
@@ -56,6 +57,7 @@ pub struct Snapshot {
     pub lid_open: bool,
     /// How many frames can be rewound.
     pub history: usize,
+    pub reel: Reel,
 }
 
 /// A halt in the middle of a frame.

@@ -1,9 +1,13 @@
 //! The console, and all that a command can do to it. [`step`] runs its frames.
 
+mod movies;
 mod step;
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use onca_core::cd::Disc;
+use onca_core::cheats::Cheat;
 use onca_core::{BootRom, Buttons, Content, Jaguar, Options, Region};
 use triple_buffer::Output;
 
@@ -11,13 +15,28 @@ use crate::ahead::RunAhead;
 use crate::clock::{self, MS};
 use crate::history::History;
 use crate::input::{PadReader, Players};
+use crate::movie::{Playback, Recorder};
 use crate::pacing::{Aids, Beat, DEFAULT_TARGET_MS, Pacer, Speed};
 use crate::priority::{Broker, RealTime};
 use crate::sound::SoundWriter;
+use crate::still::{Still, Trim};
 use crate::{Event, Snapshot, Stop, news};
+
+const NO_GAME: &str = "no game is running";
+
+/// Is shown the console after each real frame.
+pub type Tap = Box<dyn FnMut(&Jaguar) + Send>;
 
 pub struct Runner {
     jaguar: Option<Jaguar>,
+    options: Options,
+    cheats: Arc<[Cheat]>,
+    recorder: Recorder,
+    playback: Option<Playback>,
+    tap: Option<Tap>,
+    /// Whether the console's picture is that of its present state.
+    has_picture: bool,
+    volume: f32,
     epoch: u64,
     serial: u64,
     paused: bool,
@@ -50,6 +69,13 @@ impl Runner {
     pub(crate) fn new(news: news::Writer, pads: PadReader, beats: Output<Option<Beat>>) -> Self {
         Self {
             jaguar: None,
+            options: Options::default(),
+            cheats: Arc::default(),
+            recorder: Recorder::default(),
+            playback: None,
+            tap: None,
+            has_picture: false,
+            volume: 1.0,
             epoch: 0,
             serial: 0,
             paused: false,
@@ -73,12 +99,25 @@ impl Runner {
     /// The console as the last real frame left it: never one that was run ahead.
     pub fn jaguar(&mut self) -> Result<&mut Jaguar> {
         self.history.unmark();
-        self.jaguar.as_mut().context("no game is running")
+        let jaguar = self.jaguar.as_mut().context(NO_GAME)?;
+        self.recorder.lend(jaguar);
+        Ok(jaguar)
+    }
+
+    /// The same, only to look at, which costs nothing.
+    pub fn peek(&self) -> Result<&Jaguar> {
+        self.jaguar.as_ref().context(NO_GAME)
+    }
+
+    /// The picture, unless none has been drawn since the game or a state was loaded.
+    pub fn still(&self, trim: Trim) -> Option<Still> {
+        self.jaguar.as_ref().filter(|_| self.has_picture).map(|jaguar| Still::of(jaguar.picture(), trim))
     }
 
     /// Switches a console on. It runs no frame until the command is over.
     pub fn load(&mut self, content: Content, options: Options, boot_rom: BootRom) -> &mut Jaguar {
         self.unload();
+        self.options = options;
         self.jaguar.insert(Jaguar::with_boot_rom(content, options, boot_rom))
     }
 
@@ -86,6 +125,8 @@ impl Runner {
     pub fn unload(&mut self) -> Option<Vec<u8>> {
         self.epoch += 1;
         self.halt = None;
+        (self.cheats, self.playback, self.tap, self.has_picture) = Default::default();
+        self.recorder.restart(false);
         self.history.clear();
         self.pads.forget();
         self.cut_sound();
@@ -93,7 +134,7 @@ impl Runner {
     }
 
     pub fn save_state(&mut self) -> Result<Vec<u8>> {
-        let jaguar = self.jaguar()?;
+        let jaguar = self.peek()?;
         let mut state = vec![0; jaguar.state_size()];
         jaguar.save_state(&mut state)?;
         Ok(state)
@@ -101,6 +142,8 @@ impl Runner {
 
     pub fn load_state(&mut self, state: &[u8]) -> Result<()> {
         self.jaguar()?.load_state(state)?;
+        self.has_picture = false;
+        self.stop_movie();
         self.cut_sound();
         Ok(())
     }
@@ -145,6 +188,16 @@ impl Runner {
     pub fn set_sound(&mut self, sound: SoundWriter) {
         self.sound = Some(sound);
         self.pacer.restart();
+    }
+
+    /// From 0 to 1, as a factor on each sample.
+    pub fn set_volume(&mut self, volume: f32) {
+        self.volume = volume;
+    }
+
+    /// It lasts until it is replaced, or the game is unloaded.
+    pub fn set_tap(&mut self, tap: Option<Tap>) {
+        self.tap = tap;
     }
 
     pub fn set_muted(&mut self, muted: bool) {
@@ -223,6 +276,7 @@ impl Runner {
             disc: self.jaguar.as_ref().and_then(Jaguar::disc).map(Disc::identity),
             lid_open: self.jaguar.as_ref().is_some_and(Jaguar::lid_is_open),
             history: self.history.len(),
+            reel: self.reel(),
         });
     }
 

@@ -4,7 +4,8 @@
 use anyhow::{Context, Result, anyhow};
 use onca_core::{DriveNote, Jaguar, Outcome};
 
-use super::Runner;
+use super::{NO_GAME, Runner};
+use crate::movie::Playback;
 use crate::pacing::{Queue, Speed};
 use crate::sound::SoundWriter;
 use crate::{Event, Stop, Timing, clock};
@@ -26,8 +27,8 @@ impl Runner {
 
     /// Gives a paused console a picture, as after a state is loaded, and leaves it as it was.
     pub fn redraw(&mut self) -> Result<()> {
-        let jaguar = self.jaguar.as_mut().context("no game is running")?;
-        self.ahead.leave(jaguar, self.ahead.frames + 1);
+        let ((_, cheats), jaguar) = (self.in_force(), self.jaguar.as_mut().context(NO_GAME)?);
+        self.ahead.leave(jaguar, self.ahead.frames + 1, &cheats);
         self.publish_picture();
         self.come_back()
     }
@@ -78,6 +79,7 @@ impl Runner {
         if self.halt.take().is_none() {
             self.take_input();
         }
+        let (_, cheats) = self.in_force();
         let Some(jaguar) = &mut self.jaguar else { return false };
         if let Outcome::Halted(why) = jaguar.run_frame() {
             self.halts += 1;
@@ -88,25 +90,38 @@ impl Runner {
         let (audio, rate, speed) = (jaguar.audio(), jaguar.region().samples_per_second(), self.pacer.speed());
         self.current.length = audio.len().max(1) as f64 / rate;
         if let Some(sound) = self.sound.as_mut().filter(|_| !self.muted && speed == Speed::Normal) {
-            let (pairs, rate) = (audio.iter().copied(), rate * self.pacer.ratio());
+            let turned_down = |pair: &[i16; 2]| pair.map(|sample| (f32::from(sample) * self.volume) as i16);
+            let (pairs, rate) = (audio.iter().map(turned_down), rate * self.pacer.ratio());
             if self.current.backwards { sound.push(pairs.rev(), rate) } else { sound.push(pairs, rate) }
         }
+        if let Some(tap) = &mut self.tap {
+            tap(jaguar);
+        }
         if !speed.is_fast() {
-            self.ahead.leave(jaguar, self.ahead.frames);
+            self.ahead.leave(jaguar, self.ahead.frames, &cheats);
         }
         self.publish_picture();
         true
     }
 
     fn take_input(&mut self) {
+        if self.rewinding {
+            self.stop_movie();
+        }
+        let (options, cheats) = self.in_force();
         let Some(jaguar) = &mut self.jaguar else { return };
         let replayed = if self.rewinding { self.history.step_back(jaguar) } else { None };
         if replayed.is_none() {
             self.history.mark(jaguar);
         }
-        jaguar.rehearse(replayed.is_some());
+        jaguar.rehearse(replayed.is_some() || self.playback.is_some());
         let live = self.pads.poll();
-        self.current.controls = replayed.unwrap_or(live);
+        self.current.controls = replayed.or(self.playback.as_mut().and_then(Playback::poll)).unwrap_or(live);
+        match replayed {
+            Some(_) => self.recorder.cut(),
+            None => self.recorder.record(jaguar, options, &cheats, self.current.controls),
+        }
+        cheats.iter().for_each(|cheat| cheat.apply(jaguar.ram_mut()));
         (self.current.polled, self.current.backwards) = (clock::now(), replayed.is_some());
         for (player, controls) in self.current.controls.iter().enumerate() {
             jaguar.set_controls(player, controls);
@@ -115,7 +130,7 @@ impl Runner {
 
     fn publish_picture(&mut self) {
         let Some(jaguar) = &self.jaguar else { return };
-        self.serial += 1;
+        (self.serial, self.has_picture) = (self.serial + 1, true);
         let (picture, frame) = (jaguar.picture(), self.news.frames.input_buffer_mut());
         picture.pixels.clone_into(&mut frame.pixels);
         (frame.width, frame.height, frame.aspect) = (picture.width, picture.height, picture.aspect);
@@ -130,6 +145,7 @@ impl Runner {
             self.tell(Event::Failed(error.context("run-ahead is off")));
         }
         self.pass_on_notes();
+        self.wind_movie_on();
         let Some(jaguar) = &self.jaguar else { return };
         if !self.current.backwards {
             self.history.record(self.current.controls);

@@ -189,6 +189,8 @@ fn the_steady_frame_loop_allocates_nothing() {
     emulator.send(|runner| {
         runner.set_sound(writer);
         runner.set_run_ahead(1);
+        runner.keep_recent_input();
+        runner.set_cheats(vec!["1F0000:01".parse().unwrap()]);
         runner.set_rewind_budget(10 << 20);
         runner.set_paused(false);
     });

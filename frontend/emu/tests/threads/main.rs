@@ -3,6 +3,7 @@
 mod calls;
 mod common;
 mod frames;
+mod movies;
 #[cfg(target_os = "linux")]
 mod priority;
 mod time_travel;
