@@ -8,13 +8,16 @@ use onca_core::Options;
 use onca_core::bus::map::RAM_SIZE;
 use onca_core::io::boot_rom::Bios;
 
+use crate::extras::Extras;
 use crate::media::{self, Media};
+
+pub const USUAL_FRAMES: u64 = 600;
 
 /// An Atari Jaguar emulator.
 #[derive(Parser)]
 #[command(name = "onca", version)]
 pub struct Args {
-    /// A cartridge, a program, a disc image, or an archive with a game in it. Without one, the built-in demo plays.
+    /// A cartridge, a program, a disc image, or an archive with a game in it. Without one, the library opens, or if there is none the built-in demo plays.
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -26,14 +29,26 @@ pub struct Args {
     #[arg(long = "option", value_name = "KEY=VALUE", value_parser = core_option)]
     pub options: Vec<(String, String)>,
 
+    /// Fill the screen with large menus that a gamepad alone can work
+    #[arg(long, conflicts_with = "headless")]
+    pub tv: bool,
+
+    /// Work the window with a virtual gamepad, as this file says, and then quit
+    #[arg(long, value_name = "SCRIPT", conflicts_with_all = ["headless", "screenshot"])]
+    pub tv_test_script: Option<PathBuf>,
+
+    /// Print a script that lets this shell complete Onca's flags
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<clap_complete::Shell>,
+
     /// Run each FILE in turn at full speed, with no window or sound, and print its last frame's hash
     #[arg(long)]
     pub headless: bool,
 
-    /// How many frames a headless run lasts
-    #[arg(long, value_name = "N", requires = "headless", default_value_t = 600)]
+    /// How many frames a headless run lasts: 600 unless given, or a movie's length
+    #[arg(long, value_name = "N", requires = "headless")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    pub frames: u64,
+    pub frames: Option<u64>,
 
     /// Whether a headless run uses the emulation thread, as the window does
     #[arg(long, value_name = "SWITCH", requires = "headless", default_value = "off")]
@@ -45,6 +60,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub media: Media,
+
+    #[command(flatten)]
+    pub extras: Extras,
 
     #[command(flatten)]
     pub checks: Checks,
@@ -153,11 +171,15 @@ impl Args {
     /// Exits with code 2 if the arguments are wrong.
     pub fn from_command_line() -> Self {
         let args = Self::parse();
+        if let Some(shell) = args.completions {
+            clap_complete::generate(shell, &mut Self::command(), "onca", &mut std::io::stdout());
+            std::process::exit(0);
+        }
         if args.files.len() > 1 && !args.headless {
             let message = "the window plays one FILE; only --headless takes several";
             Self::command().error(ErrorKind::TooManyValues, message).exit();
         }
-        if let Some(message) = args.media.complaint(args.frames, args.files.len()) {
+        if let Some(message) = args.media.complaint(args.frames.unwrap_or(USUAL_FRAMES), args.files.len()) {
             Self::command().error(ErrorKind::ArgumentConflict, message).exit();
         }
         args

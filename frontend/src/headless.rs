@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use onca_core::options::DEFINITIONS;
 use onca_emu::{Driver, Emulator, Frame, Patience, Runner};
 
-use crate::cli::{Args, Checks, Switch};
+use crate::cli::{Args, Checks, Switch, USUAL_FRAMES};
 use crate::host::Host;
 use crate::media::{self, Start};
 use crate::notice::Notices;
@@ -24,7 +24,7 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     let folder = Folder::new(args.data_dir.as_deref())?;
     let mut settings = Settings::read(&folder, &args.options, &notices);
     // The hash is that of the frame that was asked for, whatever the player likes.
-    (settings.config.emulation.run_ahead, settings.config.emulation.rewind_mib) = (0, 0);
+    ["emulation.run_ahead", "emulation.rewind_mib"].into_iter().for_each(|key| settings.insist(key, 0));
     for definition in DEFINITIONS.iter().filter(|_| args.verbose) {
         writeln!(io::stdout(), "{}={}", definition.key, settings.value(definition))?;
     }
@@ -71,7 +71,8 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         Some(error) => host.report(error.into())?,
         None => {}
     }
-    let (start, frames) = (Instant::now(), args.frames);
+    let (movie, failures) = (args.extras.start(host, true)?, host.failures);
+    let (start, frames) = (Instant::now(), args.frames.or(movie).unwrap_or(USUAL_FRAMES));
     for done in 0..frames {
         if quit.load(Ordering::Relaxed) {
             let title = host.title();
@@ -89,6 +90,8 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         io::stdout(),
         "{title}: {frames} frames in {seconds:.3} s ({rate:.1} a second) hash={hash:08x}"
     )?;
+    args.extras.screenshot.iter().try_for_each(|png| host.screenshot(Some(png.clone())))?;
+    ensure!(movie.is_none() || host.failures == failures, "{title}: the movie did not play as it was recorded");
     let bioses = args.checks.expect_bios.iter().try_for_each(|expected| media::check_bios(host, expected));
     bioses.and_then(|()| check(&mut host.emulator, &args.checks, hash)).context(title)
 }

@@ -7,20 +7,24 @@
 pub mod action;
 mod app;
 mod audio;
+pub mod cheats;
 mod cli;
+mod extras;
 pub mod game;
 mod headless;
 pub mod host;
 pub mod input;
+mod journal;
+mod library;
 mod media;
 pub mod notice;
 mod perf;
+mod recording;
 pub mod settings;
 pub mod store;
 mod ui;
 mod video;
 
-use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -32,10 +36,10 @@ use cli::Args;
 /// Runs the program on the process's arguments. The exit code is 0 for success or a requested quit, 1 for a
 /// failure, 2 for bad arguments and 3 if the emulation thread stopped answering.
 pub fn run() -> ExitCode {
+    // The app's clock starts when it is first read.
+    onca_emu::clock::now();
     let args = Args::from_command_line();
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("ONCA_LOG", "onca=info"))
-        .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))
-        .init();
+    journal::start();
 
     let play = if args.headless { headless::run } else { app::run };
     match quit_on_signal().and_then(|quit| play(&args, &quit)) {

@@ -48,12 +48,13 @@ const PLAY_ON_LINUX: &[Package] = &[
 
 const TEST: &[Package] = &[("retroarch", Program("retroarch")), ("mame-tools", Program("chdman"))];
 
-/// A screen, a keyboard and a sound card for the desktop app's tests.
+/// A screen, a keyboard, a sound card and an encoder for the desktop app's tests.
 const TEST_ON_LINUX: &[Package] = &[
     ("xvfb", Program("Xvfb")),
     ("xauth", Program("xauth")),
     ("xdotool", Program("xdotool")),
     ("imagemagick", Program("import")),
+    ("ffmpeg", Program("ffmpeg")),
     ("pulseaudio", Program("pulseaudio")),
     ("pulseaudio-utils", Program("parec")),
     ("libasound2-plugins", Unseen),

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::thread::sleep;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use onca_emu::clock::{self, MS};
 use onca_emu::pacing::Swap;
 
@@ -12,8 +12,10 @@ use super::{App, choices};
 use crate::action::Action;
 use crate::cli::Fault;
 use crate::perf::{Cue, Drawing, Pace};
-use crate::ui::View;
-use crate::video::fit;
+use crate::settings::Change;
+use crate::store::images;
+use crate::ui::{Hands, View};
+use crate::video::preset::Presets;
 
 /// How soon to try again when the window cannot be drawn in, as when it is hidden.
 const HIDDEN_RETRY: f64 = 30.0 * MS;
@@ -53,6 +55,9 @@ impl App {
     fn swap(&mut self, due: f64) -> Result<Option<Drawing>> {
         let (screen, choices) = (self.screen.clone(), choices(self.host.settings(), self.late_latch));
         let mut screen = screen.borrow_mut();
+        if screen.take_renewal() {
+            self.ui.forget_images();
+        }
         let Some(video) = screen.ready(choices.vsync && !self.display.is_synthetic())? else {
             self.presenter.hidden(clock::now());
             self.meter.cadence.interrupt();
@@ -67,41 +72,81 @@ impl App {
             return Ok(None);
         }
 
+        self.tend_preset(video.presets());
+        let (input, presets) = (&self.input, &*video.presets());
         let view = View {
             host: &self.host,
+            library: &self.library,
             title: self.host.title(),
             settings: self.host.settings(),
-            play: self.play,
-            fullscreen: self.is_fullscreen(),
-            show_controls: self.show_controls,
-            meter: self.show_performance.then_some(&self.meter),
             snapshot: self.host.emulator.snapshot(),
+            play: self.play,
+            page: self.page,
+            offer: self.offer.as_ref(),
+            welcome: self.welcome,
+            started: self.started,
+            fullscreen: self.is_fullscreen(),
+            show_keypad: self.show_keypad,
+            meter: self.show_performance.then_some(&self.meter),
             pace: self.pace(),
             slot: self.slot,
-            held: self.input.held(),
-            pad_names: self.input.pad_names(),
+            hands: Hands { lit: input.lit(), wheel: input.wheel(), listening: input.listening(), pad_names: input.pad_names(), by_gamepad: input.by_gamepad },
+            parameters: presets.parameters(),
+            preset_is_loading: presets.is_loading(),
         };
         let (scene, actions) = self.ui.build(&self.window, &view);
+        if presets.is_loading() {
+            self.ui.redraw_by(woke + super::LONGEST_WAIT);
+        }
+        let laid_out = clock::now();
+        let is_idle = actions.is_empty() && !self.ui.is_behind() && !presets.is_loading();
+        let script = self.pad_script.as_mut().filter(|_| is_idle);
+        let shot = script.map(|script| script.step(&scene.texts, self.shown)).transpose()?.flatten();
         for action in actions {
             self.actions.0.send(action).ok();
         }
-        let (takes, emulator) = (self.presenter.takes(&self.outlook()), &mut self.host.emulator);
-        let newest = emulator.snapshot().serial;
-        let frame = if takes { emulator.frame() } else { emulator.same_frame() };
+        let takes = self.presenter.takes(&self.outlook());
+        if takes {
+            self.host.emulator.frame();
+        }
+        let (frame, mut copy) = (self.host.emulator.same_frame(), Err(anyhow!("the window was not drawn")));
         let shown = frame.map(|frame| frame.into());
-        self.shown = frame.map_or(newest, |frame| frame.serial);
-        // The scene is in points, and the mouse in the window's own units.
-        let scale = self.window.display_scale() / self.window.pixel_density();
-        let picture = frame.map(|frame| fit(frame.aspect, scene.game_area * scale));
-        self.input.mouse.picture = picture.filter(|_| !self.play.paused && !self.ui.has_pointer());
-        video.draw(frame, scene);
+        self.shown = frame.map_or(self.host.emulator.snapshot().serial, |frame| frame.serial);
+        let look = &self.host.settings().config.picture;
+        let picture = video.draw(frame.map(|frame| (frame, look)), scene, shot.as_ref().map(|_| &mut copy));
+        // That is in pixels, and the mouse in the window's own units.
+        let is_in_play = !self.play.paused && !self.is_covered() && !self.ui.has_pointer();
+        self.input.mouse.picture = picture.filter(|_| is_in_play).map(|picture| picture / self.window.pixel_density());
+        shot.map_or(Ok(()), |path| images::write(&path, &copy?))?;
+        if is_idle && self.pad_script.as_ref().is_some_and(super::PadScript::has_ended) {
+            self.quit.store(true, Ordering::Relaxed);
+        }
 
         let built = clock::now();
         let started = self.display.swap(video, choices)?;
         let swap = Swap { woke, started, returned: clock::now() };
         self.presented_at = swap.returned;
         self.presenter.swapped(swap, &self.outlook());
-        Ok(Some(Drawing { due, built, swap, shown }))
+        if let Some(gpu) = self.gpu_start.take_if(|_| shown.is_some() || self.page.is_some()) {
+            log::info!("first_frame_ms={:.0} gpu_start_ms={:.0}", swap.returned / MS, gpu / MS);
+        }
+        Ok(Some(Drawing { due, laid_out, built, swap, shown }))
+    }
+
+    /// A preset that is on trial becomes the setting only once it has worked.
+    fn tend_preset(&mut self, presets: &mut Presets) {
+        let chosen = self.host.settings().config.picture.preset.as_deref();
+        match presets.tend(self.trial.as_ref().map(|(path, _)| path.as_path()).or(chosen)) {
+            Some(Ok(())) => {
+                let changes = self.trial.take().map(|(_, change)| vec![Change::reset(change.scope, "picture.parameters"), change]);
+                changes.into_iter().for_each(|changes| _ = self.actions.0.send(Action::Change(changes)));
+            }
+            Some(Err(error)) => {
+                self.trial = None;
+                self.notices.error(error);
+            }
+            None => {}
+        }
     }
 
     fn pace(&self) -> Pace {

@@ -3,11 +3,15 @@
 mod dialog;
 mod display;
 mod draw;
+mod manners;
+mod pad_script;
 mod perform;
 mod screen;
 mod window;
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,21 +23,27 @@ use onca_emu::clock::{self, MS};
 use onca_emu::pacing::{Aids, Choices, Counters, Outlook, Presenter, Speed};
 use onca_emu::{Alarm, Driver, Emulator, Wedged, priority};
 use sdl3::Sdl;
-use sdl3::event::Event;
+use sdl3::event::{Event, WindowEvent};
+use sdl3::gamepad::Button;
 use sdl3::mouse::MouseUtil;
 use sdl3::video::{FullscreenType, Window};
 
-use crate::action::{Action, Errand};
+use crate::action::{Action, Page};
 use crate::audio::Speaker;
 use crate::cli::{Args, Priority, Switch, Wake};
-use crate::host::Host;
-use crate::input::{Input, hotkeys};
+use crate::host::{Host, Saved};
+use crate::input::Input;
+use crate::library::Library;
+use crate::media::Start;
 use crate::notice::{Notice, Notices};
 use crate::perf::{self, Meter, Script, Trace};
-use crate::settings::Settings;
+use crate::settings::config::Placement;
+use crate::settings::{Change, Scope, Settings};
 use crate::store::Folder;
 use crate::ui::{Play, Ui};
 use display::Display;
+use manners::Manners;
+use pad_script::PadScript;
 use screen::Screen;
 
 /// The longest sleep. Signals, the disk thread and the file dialog are noticed within this time.
@@ -47,6 +57,9 @@ struct App {
     speaker: Speaker,
     alarm: Alarm,
     script: Script,
+    pad_script: Option<PadScript>,
+    library: Library,
+    manners: Manners,
     /// Shared with the spinner, which has it while a call waits.
     screen: Rc<RefCell<Screen>>,
     window: Window,
@@ -61,7 +74,18 @@ struct App {
     /// Actions wait here for the loop, whichever thread they come from.
     actions: (Sender<Action>, Receiver<Action>),
     play: Play,
-    show_controls: bool,
+    /// Whether the console was last told to pause and to rewind, and at what speed.
+    pace_sent: Option<(bool, bool, Speed)>,
+    page: Option<Page>,
+    /// These three are as in [`crate::ui::View`].
+    offer: Option<Saved>,
+    welcome: bool,
+    started: f64,
+    /// A preset that the GPU is trying, and the change that makes it the setting.
+    trial: Option<(PathBuf, Change)>,
+    has_focus: bool,
+    placement: Placement,
+    show_keypad: bool,
     show_performance: bool,
     slot: u8,
     quit: Arc<AtomicBool>,
@@ -73,6 +97,10 @@ struct App {
     presented_at: f64,
     /// Drawing has been put off until this time.
     not_before: f64,
+    /// How long the graphics driver took to start, until the log has said so.
+    gpu_start: Option<f64>,
+    /// Keeps this window's number its own.
+    _instance: Option<File>,
 }
 
 /// It has no size, so pushing it allocates nothing and its events need no unpacking.
@@ -81,18 +109,16 @@ struct Rung;
 pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     // First, so that a wrong file is refused before a window has flashed up.
     let start = args.media.open(args.files.first().map(|path| path.as_path()))?;
+    let script = args.tv_test_script.as_deref().map(PadScript::read).transpose()?;
+    let shot = || Some(PadScript::of_screenshot(args.extras.screenshot.clone()?, args.extras.screenshot_frame));
     let sdl = window::init()?;
-    let mut app = App::new(args, &sdl, quit)?;
-    if args.files.is_empty() {
-        let [open, controls] =
-            [Action::Choose(Errand::Game), Action::ToggleControls].map(|action| hotkeys::name(&action));
-        let text = format!("Drop a game here, or press {open} to open one. {controls} shows the controls.");
-        app.ui.toast(Notice { text, is_error: false });
-    }
+    let mut app = App::new(args, &sdl, script.or_else(shot), quit)?;
 
-    let started =
-        app.start(|host| args.media.start(host, start).and_then(|()| args.media.before_frame(host, 0)));
-    let played = started.and_then(|()| app.play_on(&sdl));
+    let placed = app.placement;
+    let played = app.begin(args, start).and_then(|()| app.play_on(&sdl));
+    if app.placement != placed && !app.host.settings().config.interface.tv {
+        app.host.change(Change::set(Scope::All, "window", serde_json::to_value(app.placement)?))?;
+    }
     app.log_summary();
     let traced = app.trace.take().map_or(Ok(()), |trace| trace.finish(&app.meter));
     let closed = app.host.shut_down();
@@ -104,14 +130,23 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
 }
 
 impl App {
-    fn new(args: &Args, sdl: &Sdl, quit: &Arc<AtomicBool>) -> Result<Self> {
+    fn new(args: &Args, sdl: &Sdl, mut pad_script: Option<PadScript>, quit: &Arc<AtomicBool>) -> Result<Self> {
         let (notices, toasts) = Notices::channel();
-        let folder = Folder::new(args.data_dir.as_deref())?;
-        let settings = Settings::read(&folder, &args.options, &notices);
+        let mut folder = Folder::new(args.data_dir.as_deref())?;
+        let mut settings = Settings::read(&folder, &args.options, &notices);
+        if args.tv {
+            settings.insist("interface.tv", true);
+        }
         let (perf, trace) = (&args.perf, Trace::from_environment(args.perf.perf_frames.is_some())?);
-        let (mut window, ui) = (window::create(sdl)?, Ui::new());
+        let (mut window, ui) = (window::create(sdl, settings.config.window)?, Ui::new(notices.clone()));
         let speaker = Speaker::start(notices.clone())?;
+        let before_gpu = clock::now();
         let screen = Rc::new(RefCell::new(Screen::new(sdl, &window, ui.context(), quit.clone())?));
+        let gpu_start = Some(clock::now() - before_gpu);
+        let placement = settings.config.window.unwrap_or_else(|| window::placement(&window, None));
+        if placement.fullscreen || settings.config.interface.tv {
+            window.set_fullscreen(true).unwrap_or_else(|error| log::warn!("{error}"));
+        }
         window.show();
         priority::mark_interactive();
 
@@ -126,6 +161,8 @@ impl App {
         let (bell, priority, spinner) = (alarm.bell(), perf.emu_priority, screen.clone());
         emulator.attend_with(move |waited| spinner.borrow_mut().attend(waited));
         emulator.send(move |runner| {
+            runner.set_paused(true);
+            runner.keep_recent_input();
             runner.set_bell(bell);
             runner.set_aids(aids);
             sound.into_iter().for_each(|sound| runner.set_sound(sound));
@@ -136,10 +173,18 @@ impl App {
 
         let late_latch = perf.late_latch == Switch::On;
         let mut input = Input::new(sdl.gamepad()?, notices.clone());
-        input.plug(settings.options().ports);
+        input.follow(&settings);
+        pad_script.iter_mut().try_for_each(|script| script.plug_in(sdl))?;
+        let (instance, library) = (folder.claim_instance(), Library::open(&folder));
+        let presenter = Presenter::new(choices(&settings, late_latch));
+        let mut host = Host::new(emulator, folder, settings, notices.clone())?;
+        host.remembers = true;
         Ok(Self {
-            presenter: Presenter::new(choices(&settings, late_latch)),
-            host: Host::new(emulator, folder, settings, notices.clone())?,
+            presenter,
+            host,
+            pad_script,
+            library,
+            manners: Manners::default(),
             speaker,
             alarm,
             script: Script::new(perf, &events)?,
@@ -154,7 +199,15 @@ impl App {
             toasts,
             actions: mpsc::channel(),
             play: Play::default(),
-            show_controls: false,
+            pace_sent: None,
+            page: None,
+            offer: None,
+            welcome: false,
+            started: 0.0,
+            trial: None,
+            has_focus: true,
+            placement,
+            show_keypad: false,
             show_performance: false,
             slot: 1,
             quit: quit.clone(),
@@ -164,7 +217,29 @@ impl App {
             presented: 0,
             presented_at: 0.0,
             not_before: 0.0,
+            gpu_start,
+            _instance: instance,
         })
+    }
+
+    /// With nothing asked for, it shows the library. A newcomer has none, and gets the demo.
+    fn begin(&mut self, args: &Args, start: Start) -> Result<()> {
+        let config = &self.host.settings().config;
+        let is_unasked = args.files.is_empty() && matches!(start, Start::Game(_)) && !args.extras.are_any();
+        let has_library = !self.library.games.is_empty() || !config.library.folders.is_empty();
+        if !is_unasked || !has_library && !config.interface.tv {
+            self.start(|host| {
+                args.media.start(host, start)?;
+                args.media.before_frame(host, 0)?;
+                args.extras.start(host, false).map(drop)
+            })?;
+            self.welcome = is_unasked;
+            if !args.extras.are_any() && args.media.import_save.is_none() && !self.script.has_an_end() {
+                self.offer_to_resume()?;
+            }
+        }
+        self.settle();
+        Ok(())
     }
 
     fn play_on(&mut self, sdl: &Sdl) -> Result<()> {
@@ -177,11 +252,11 @@ impl App {
 
     fn show_pointer(&self, pointer: &MouseUtil) {
         let mouse = &self.input.mouse;
-        pointer.show_cursor(self.play.paused || self.ui.wants_pointer() || mouse.is_aiming());
+        pointer.show_cursor(self.ui.wants_pointer() || mouse.is_aiming() || self.ui.has_pointer() && !self.input.by_gamepad);
         if pointer.relative_mouse_mode(&self.window) != mouse.is_captured() {
             pointer.set_relative_mouse_mode(&self.window, mouse.is_captured());
             if mouse.is_captured() {
-                self.notices.info(format!("{} frees the mouse", hotkeys::name(&Action::Back)));
+                self.notices.info(format!("{} frees the mouse", self.host.settings().bindings(Scope::Game).hotkey(&Action::Back)));
             }
         }
     }
@@ -206,7 +281,7 @@ impl App {
             if now >= due {
                 return Ok(Some(due));
             }
-            self.take_events(due.min(frame_due).min(now + LONGEST_WAIT));
+            self.take_events(due.min(frame_due).min(self.input.navigation.due()).min(now + LONGEST_WAIT));
         }
     }
 
@@ -231,27 +306,34 @@ impl App {
 
     fn take_event(&mut self, event: &Event) {
         self.display.handle(event);
+        if let Event::Window { win_event, .. } = event {
+            self.placement = window::placement(&self.window, Some(self.placement));
+            self.has_focus = *win_event == WindowEvent::FocusGained || self.has_focus && *win_event != WindowEvent::FocusLost;
+            self.settle();
+        }
+        let is_listening = self.input.listening().is_some() && matches!(event, Event::KeyDown { .. });
         let is_games = event.is_mouse() && self.input.mouse.is_captured();
-        if !is_games && self.ui.handle(event, &self.window) {
+        if !is_games && !is_listening && self.ui.handle(event, &self.window, self.is_covered()) {
             return;
         }
         if matches!(event, Event::KeyDown { repeat: false, .. } | Event::GamepadButtonDown { .. }) {
             self.meter.pressed(perf::time_of(event));
         }
-        let before = self.input.held();
-        if let Some(action) = self.input.handle(event) {
-            self.actions.0.send(action).ok();
-        }
-        let held = self.input.held();
+        let (before, was_covered) = ((self.input.lit(), self.input.wheel()), self.is_covered());
+        let is_start = matches!(event, Event::GamepadButtonDown { button: Button::Start, .. });
+        let action = self.input.handle(event).or((is_start && self.welcome && !was_covered).then_some(Action::Back));
+        action.into_iter().for_each(|action| _ = self.actions.0.send(action));
         self.send_controls();
-        if event.is_window() || (self.show_controls && held != before) {
+        if (self.input.lit(), self.input.wheel()) != before && !self.host.emulator.snapshot().running {
             self.ui.redraw_in(Duration::ZERO);
         }
     }
 
     fn send_controls(&mut self) {
-        for (player, controls) in self.input.take_controls().into_iter().enumerate() {
+        let frames = self.host.settings().config.controls.turbo_frames;
+        for (player, (controls, turbo)) in self.input.take_controls().into_iter().zip(self.input.turbo()).enumerate() {
             self.host.emulator.pads.set(player, controls);
+            self.host.emulator.pads.set_turbo(player, turbo, frames);
         }
     }
 
@@ -261,6 +343,13 @@ impl App {
         if let Some(sound) = self.speaker.new_sound() {
             self.host.emulator.send(|runner| runner.set_sound(sound));
         }
+        self.input.navigation.take(clock::now()).into_iter().for_each(|key| self.ui.press(key));
+        // Not at once, or a scan would have the window draw for every file.
+        if self.library.tend() && self.page == Some(Page::Library) {
+            self.ui.redraw_by(clock::now() + LONGEST_WAIT);
+        }
+        #[cfg(target_os = "macos")]
+        self.ui.chosen().for_each(|action| _ = self.actions.0.send(action));
         for notice in self.toasts.try_iter() {
             self.ui.toast(notice);
         }
@@ -269,9 +358,9 @@ impl App {
 
     fn outlook(&self) -> Outlook {
         let snapshot = self.host.emulator.snapshot();
-        // A measured run goes on through a pause.
+        // A measured or scripted run goes on through a pause.
         let measured =
-            if self.script.has_an_end() { self.presented_at + snapshot.length } else { f64::INFINITY };
+            if self.script.has_an_end() || self.pad_script.is_some() { self.presented_at + snapshot.length } else { f64::INFINITY };
         Outlook {
             running: snapshot.running,
             normal_speed: snapshot.speed == Speed::Normal,

@@ -22,6 +22,7 @@ pub struct Screen {
     /// `None` while the GPU is lost.
     video: Option<Video>,
     retry_at: f64,
+    is_renewed: bool,
     vsync: bool,
     window: Window,
     context: egui::Context,
@@ -39,6 +40,7 @@ impl Screen {
         Ok(Self {
             video: Some(video),
             retry_at: 0.0,
+            is_renewed: false,
             vsync: true,
             window,
             context,
@@ -66,12 +68,23 @@ impl Screen {
         if self.video.is_none() && clock::now() >= self.retry_at {
             self.retry_at = clock::now() + GPU_RETRY;
             self.video = Video::new(&self.window).inspect_err(|error| log::warn!("{error:#}")).ok();
+            self.is_renewed = true;
             self.video.iter_mut().for_each(|video| video.restore_font(&self.context));
         }
         let Some(video) = self.video.as_mut().filter(|_| !self.window.is_minimized()) else {
             return Ok(None);
         };
         Ok(video.prepare(vsync)?.then_some(video))
+    }
+
+    /// Whether the GPU has been replaced since this was last asked.
+    pub fn take_renewal(&mut self) -> bool {
+        std::mem::take(&mut self.is_renewed)
+    }
+
+    /// So that the preset that is wanted next is read again, even if it is the same.
+    pub fn forget_preset(&mut self) {
+        self.video.iter_mut().for_each(|video| video.presets().forget());
     }
 
     pub fn lose_gpu(&mut self) {
@@ -92,7 +105,7 @@ impl Screen {
     fn spin(&mut self) -> Result<()> {
         let (context, window) = (self.context.clone(), self.window.clone());
         let Some(video) = self.ready(self.vsync)? else { return Ok(()) };
-        video.draw(None, ui::spinner(&context, &window));
+        video.draw(None, ui::spinner(&context, &window), None);
         video.swap()
     }
 }

@@ -20,6 +20,8 @@ pub struct Save {
     stored: Vec<u8>,
     /// The file is there but could not be read. It may be someone's only copy, so it is never replaced.
     protected: bool,
+    /// The console holds a movie's save, which must not replace the player's.
+    pub is_borrowed: bool,
     /// The copy that has been asked of the console. There is never more than one.
     awaited: Option<Receiver<Result<Vec<u8>>>>,
 }
@@ -39,7 +41,7 @@ impl Earlier {
             restore(memory, &own.unwrap_or_default())
                 .with_context(|| format!("cannot use {}", path.display()))
         });
-        let save = Save { path, stored: memory.to_vec(), protected: restored.is_err(), awaited: None };
+        let save = Save { path, stored: memory.to_vec(), protected: restored.is_err(), is_borrowed: false, awaited: None };
         let imported = foreign.inspect(|foreign| foreign.put_in(memory)).map(|foreign| imported(&foreign));
         (save, restored.context("playing without saving").map(|()| imported))
     }
@@ -50,7 +52,7 @@ impl Save {
     fn change_to(&mut self, bytes: Vec<u8>) -> Result<Option<(PathBuf, Vec<u8>)>> {
         // A copy that is still awaited is older than this one, and must not be written after it.
         self.awaited = None;
-        if bytes == self.stored {
+        if bytes == self.stored || self.is_borrowed {
             return Ok(None);
         }
         self.stored = bytes;
@@ -67,6 +69,7 @@ impl Host {
     /// Replaces the running game's save and restarts it. What it had saved before is kept in a file of its own.
     pub fn import_save(&mut self, path: &Path, order: Option<ByteOrder>) -> Result<()> {
         self.question = None;
+        ensure!(!self.playing()?.save.is_borrowed, "a movie has been played, so open the game again first");
         let old = self.emulator.call(copy_save)??;
         let Some(foreign) = self.unless_unclear(saves::import(path, old.len(), order))? else {
             return Ok(());
@@ -175,7 +178,7 @@ fn imported(save: &Imported) -> String {
 }
 
 fn copy_save(runner: &mut Runner) -> Result<Vec<u8>> {
-    Ok(runner.jaguar()?.save_ram().to_vec())
+    Ok(runner.peek()?.save_ram().to_vec())
 }
 
 /// A shorter file, such as the 128 bytes that most cartridges use, goes at the start.

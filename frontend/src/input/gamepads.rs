@@ -1,7 +1,6 @@
 //! Gamepads as Jaguar controllers. Each takes the first free seat when it is plugged in, and keeps it.
-//!
-//! The Jaguar's keypad is four rows of three. So each of the four shoulder buttons and triggers turns the
-//! three face buttons into one row, which leaves the left thumb free to steer.
+
+use std::f32::consts::TAU;
 
 use onca_core::controls::{MAX_PLAYERS, PORTS};
 use onca_core::{Buttons, Controls, Device};
@@ -10,45 +9,19 @@ use sdl3::event::Event;
 use sdl3::gamepad::{Axis, Button, Gamepad};
 use sdl3::joystick::JoystickId;
 
+use super::bindings::{Bound, Chord, Control, Side};
+use super::roles::{Role, Target, WHEEL};
+use super::{Held, Holds};
+use crate::action::Action;
 use crate::notice::Notices;
 
 /// How far a stick or a trigger must move to count.
 const THRESHOLD: i16 = i16::MAX / 5 * 2;
+/// How far a stick must be out to point at a key of the wheel. One that springs back passes others further in.
+const POINTING: f32 = 0.7 * i16::MAX as f32;
 
-/// A button, or an axis pushed to the side that has this sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Control {
-    Button(Button),
-    Axis(Axis, i16),
-}
-
-const PLAIN: &[(Control, Buttons)] = &[
-    (Control::Button(Button::DPadUp), Buttons::UP),
-    (Control::Button(Button::DPadDown), Buttons::DOWN),
-    (Control::Button(Button::DPadLeft), Buttons::LEFT),
-    (Control::Button(Button::DPadRight), Buttons::RIGHT),
-    (Control::Axis(Axis::LeftY, -1), Buttons::UP),
-    (Control::Axis(Axis::LeftY, 1), Buttons::DOWN),
-    (Control::Axis(Axis::LeftX, -1), Buttons::LEFT),
-    (Control::Axis(Axis::LeftX, 1), Buttons::RIGHT),
-    (Control::Button(Button::East), Buttons::A),
-    (Control::Button(Button::South), Buttons::B),
-    (Control::Button(Button::West), Buttons::C),
-    (Control::Button(Button::Start), Buttons::PAUSE),
-    (Control::Button(Button::Back), Buttons::OPTION),
-];
-
-/// From left to right, as the keypad's columns are.
-const COLUMNS: [Button; 3] = [Button::West, Button::South, Button::East];
-
-const ROWS: [(Control, [Buttons; 3]); 4] = [
-    (Control::Button(Button::LeftShoulder), [Buttons::KEY_1, Buttons::KEY_2, Buttons::KEY_3]),
-    (Control::Button(Button::RightShoulder), [Buttons::KEY_4, Buttons::KEY_5, Buttons::KEY_6]),
-    (Control::Axis(Axis::TriggerLeft, 1), [Buttons::KEY_7, Buttons::KEY_8, Buttons::KEY_9]),
-    (Control::Axis(Axis::TriggerRight, 1), [Buttons::STAR, Buttons::KEY_0, Buttons::HASH]),
-];
-
-/// What other devices have in place of those rows. L1, north and R1 lie as the Pro Controller's upper row does.
+/// What other devices have in place of the keypad's chords. L1, north and R1 lie as the Pro Controller's upper row
+/// does.
 const PRO_CONTROLLER: &[(Control, Buttons)] = &[
     (Control::Button(Button::LeftShoulder), Buttons::Z),
     (Control::Button(Button::North), Buttons::Y),
@@ -67,8 +40,16 @@ const DRIVING: &[(Control, Buttons)] = &[
 const MOUSE: &[(Control, Buttons)] =
     &[(Control::Button(Button::South), Buttons::A), (Control::Button(Button::East), Buttons::B)];
 
-/// The stick and then the pedals, as [`Controls`] has them.
-const AXES: [Axis; 4] = [Axis::LeftX, Axis::LeftY, Axis::TriggerLeft, Axis::TriggerRight];
+/// The stick and then the pedals, as [`Controls`] has them, and the other stick.
+const AXES: [Axis; 6] = [Axis::LeftX, Axis::LeftY, Axis::TriggerLeft, Axis::TriggerRight, Axis::RightX, Axis::RightY];
+
+/// One of a gamepad's controls going down or coming up.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub pad: JoystickId,
+    pub control: Control,
+    pub down: bool,
+}
 
 pub struct Gamepads {
     subsystem: GamepadSubsystem,
@@ -79,15 +60,15 @@ pub struct Gamepads {
     seats: Vec<Device>,
 }
 
-struct Pad {
+pub struct Pad {
     id: JoystickId,
-    name: String,
+    pub name: String,
     /// `None` while it waits for a seat to come free.
     player: Option<usize>,
     axes: [i16; AXES.len()],
-    /// What each held control meant when it was pressed. So letting go of a shoulder button first does not
-    /// turn a keypad key into a shot.
-    held: Vec<(Control, Buttons)>,
+    pub(super) holds: Holds<Control>,
+    /// The key of the wheel that was pointed at last.
+    pointed: Option<Buttons>,
     /// SDL sends a pad's events only while it is open.
     _device: Gamepad,
 }
@@ -103,71 +84,76 @@ impl Gamepads {
             self.seats = seats;
             for pad in &mut self.pads {
                 pad.player.take_if(|player| *player >= self.seats.len());
-                pad.held.clear();
             }
+            self.mute();
             self.fill_seats();
         }
     }
 
-    pub fn handle(&mut self, event: &Event) {
-        match *event {
-            Event::GamepadAdded { which, .. } => self.add(which),
-            Event::GamepadRemoved { which, .. } => self.remove(which),
-            Event::GamepadButtonDown { which, button, .. } => self.set(which, Control::Button(button), true),
-            Event::GamepadButtonUp { which, button, .. } => self.set(which, Control::Button(button), false),
+    /// A player's pad changes places with the next player's.
+    pub fn reseat(&mut self, player: usize) {
+        let next = (player + 1) % self.seats.len();
+        for seat in self.pads.iter_mut().flat_map(|pad| &mut pad.player) {
+            *seat = if *seat == player { next } else if *seat == next { player } else { *seat };
+        }
+    }
+
+    /// What is held now no longer reaches the game.
+    pub fn mute(&mut self) {
+        self.pads.iter_mut().for_each(|pad| pad.holds.mute());
+    }
+
+    /// Follows pads as they come and go, and returns what an event has pressed or released.
+    pub fn edges(&mut self, event: &Event) -> Vec<Edge> {
+        let (pad, controls) = match *event {
+            Event::GamepadAdded { which, .. } => return self.add(which),
+            Event::GamepadRemoved { which, .. } => (which, Control::all().map(|control| (control, false)).collect()),
+            Event::GamepadButtonDown { which, button, .. } => (which, vec![(Control::Button(button), true)]),
+            Event::GamepadButtonUp { which, button, .. } => (which, vec![(Control::Button(button), false)]),
             Event::GamepadAxisMotion { which, axis, value, .. } => {
-                let pad = self.pads.iter_mut().find(|pad| pad.id == which);
-                if let Some((pad, index)) = pad.zip(AXES.iter().position(|&known| known == axis)) {
-                    pad.axes[index] = value;
-                }
-                self.set(which, Control::Axis(axis, -1), value < -THRESHOLD);
-                self.set(which, Control::Axis(axis, 1), value > THRESHOLD);
+                self.pads.iter_mut().filter(|pad| pad.id == which).for_each(|pad| pad.tilt(axis, value));
+                (which, vec![(Control::Axis(axis, -1), value < -THRESHOLD), (Control::Axis(axis, 1), value > THRESHOLD)])
             }
-            _ => {}
+            _ => return Vec::new(),
+        };
+        let Some(holds) = self.pads.iter().find(|known| known.id == pad).map(|pad| &pad.holds) else { return Vec::new() };
+        let changed = controls.into_iter().filter(|&(control, down)| control.name().is_some() && holds.has(control) != down);
+        changed.map(|(control, down)| Edge { pad, control, down }).collect()
+    }
+
+    pub fn follow(&mut self, edge: Edge, bindings: &Side<Chord>, in_menu: bool) -> Option<Action> {
+        let pad = self.pads.iter_mut().find(|pad| pad.id == edge.pad)?;
+        if !edge.down {
+            let role = pad.holds.release(edge.control)?;
+            let pointed = pad.pointed.take_if(|_| role.target == Target::Wheel);
+            return pad.player.zip(pointed).map(|(player, key)| Action::Press(player, key)).or_else(|| role.action()?.release());
         }
+        let role = pad.meaning(edge.control, pad.player.map_or(Device::Pad, |player| self.seats[player]), bindings);
+        pad.holds.press(Held { control: edge.control, role, is_for_menu: in_menu });
+        role?.action().filter(|&action| !in_menu || *action == Action::Back).cloned()
     }
 
-    pub fn controls(&self) -> [Controls; MAX_PLAYERS] {
-        self.by_player().map(|pad| {
-            let Some(Pad { held, axes: [x, y, brake, accelerator], .. }) = pad else {
-                return Controls::default();
-            };
-            let buttons = held.iter().map(|&(_, buttons)| buttons).collect();
-            Controls { buttons, stick: [*x, *y], pedals: [*brake, *accelerator], ..Controls::default() }
-        })
-    }
-
-    pub fn names(&self) -> [Option<&str>; MAX_PLAYERS] {
-        self.by_player().map(|pad| pad.map(|pad| pad.name.as_str()))
-    }
-
-    fn by_player(&self) -> [Option<&Pad>; MAX_PLAYERS] {
-        std::array::from_fn(|player| self.pads.iter().find(|pad| pad.player == Some(player)))
-    }
-
-    fn add(&mut self, id: JoystickId) {
-        match self.subsystem.open(id) {
-            Ok(device) => {
-                let name = device.name().unwrap_or_else(|| "A gamepad".to_owned());
-                self.pads.push(Pad {
-                    id,
-                    name,
-                    player: None,
-                    axes: [0; _],
-                    held: Vec::new(),
-                    _device: device,
-                });
-                self.fill_seats();
-            }
-            Err(error) => self.notices.error(anyhow::Error::new(error).context("cannot open a gamepad")),
-        }
-    }
-
-    fn remove(&mut self, id: JoystickId) {
+    pub fn remove(&mut self, id: JoystickId) {
         for pad in self.pads.extract_if(.., |pad| pad.id == id) {
             self.notices.info(format!("{} was unplugged", pad.name));
         }
         self.fill_seats();
+    }
+
+    pub fn by_player(&self) -> [Option<&Pad>; MAX_PLAYERS] {
+        std::array::from_fn(|player| self.pads.iter().find(|pad| pad.player == Some(player)))
+    }
+
+    fn add(&mut self, id: JoystickId) -> Vec<Edge> {
+        match self.subsystem.open(id) {
+            Ok(device) => {
+                let (name, holds) = (device.name().unwrap_or_else(|| "A gamepad".to_owned()), Holds::default());
+                self.pads.push(Pad { id, name, player: None, axes: [0; _], holds, pointed: None, _device: device });
+                self.fill_seats();
+            }
+            Err(error) => self.notices.error(anyhow::Error::new(error).context("cannot open a gamepad")),
+        }
+        Vec::new()
     }
 
     fn fill_seats(&mut self) {
@@ -178,66 +164,52 @@ impl Gamepads {
             self.notices.info(format!("{} is player {}", pad.name, player + 1));
         }
     }
-
-    fn set(&mut self, id: JoystickId, control: Control, down: bool) {
-        let Some(pad) = self.pads.iter_mut().find(|pad| pad.id == id) else { return };
-        if !down {
-            pad.held.retain(|&(held, _)| held != control);
-        } else if !pad.holds(control) {
-            let device = pad.player.map_or(Device::Pad, |player| self.seats[player]);
-            pad.held.push((control, pad.meaning(control, device)));
-        }
-    }
 }
 
 impl Pad {
-    fn holds(&self, control: Control) -> bool {
-        self.held.iter().any(|&(held, _)| held == control)
+    /// While the wheel is up, the sticks are its own.
+    pub fn controls(&self) -> Controls {
+        let ([x, y, brake, accelerator, ..], buttons) = (self.axes, self.holds.buttons());
+        match self.wheel() {
+            Some(_) => (buttons - (Buttons::UP | Buttons::DOWN | Buttons::LEFT | Buttons::RIGHT)).into(),
+            None => Controls { buttons, stick: [x, y], pedals: [brake, accelerator], ..Controls::default() },
+        }
     }
 
-    fn meaning(&self, control: Control, device: Device) -> Buttons {
-        let (rows, own): (&[_], &[_]) = match device {
-            Device::Pad | Device::TeamTap | Device::Rotary | Device::LightGun => (&ROWS, &[]),
-            Device::ProController => (&[], PRO_CONTROLLER),
-            Device::Analog => (&[], ANALOG),
-            Device::Driving => (&[], DRIVING),
-            Device::StMouse | Device::AmigaMouse => (&[], MOUSE),
+    /// If the wheel is up: the key that letting go would press, or none.
+    pub fn wheel(&self) -> Option<Buttons> {
+        self.holds.targets().any(|target| *target == Target::Wheel).then(|| self.pointed.unwrap_or_default())
+    }
+
+    fn tilt(&mut self, axis: Axis, value: i16) {
+        AXES.iter().zip(&mut self.axes).filter(|(known, _)| **known == axis).for_each(|(_, held)| *held = value);
+        let [x, y, _, _, right_x, right_y] = self.axes.map(f32::from);
+        let out = [(x, y), (right_x, right_y)].into_iter().find(|(x, y)| x.hypot(*y) > POINTING);
+        if let Some((x, y)) = out.filter(|_| self.wheel().is_some()) {
+            let hour = (x.atan2(-y) / TAU * WHEEL.len() as f32).round().rem_euclid(WHEEL.len() as f32);
+            self.pointed = Some(WHEEL[hour as usize]);
+        }
+    }
+
+    /// A chord outranks a plain binding. A device's own buttons outrank the defaults, but not the player's choice.
+    fn meaning(&self, control: Control, device: Device, bindings: &Side<Chord>) -> Option<&'static Role> {
+        let own: &[_] = match device {
+            Device::Pad | Device::TeamTap | Device::Rotary | Device::LightGun => &[],
+            Device::ProController => PRO_CONTROLLER,
+            Device::Analog => ANALOG,
+            Device::Driving => DRIVING,
+            Device::StMouse | Device::AmigaMouse => MOUSE,
         };
-        let row = rows.iter().find(|&&(shift, _)| self.holds(shift));
-        let column = COLUMNS.iter().position(|&button| control == Control::Button(button));
-        let plain = own.iter().chain(PLAIN).find(|(bound, _)| *bound == control).map(|&(_, button)| button);
-        match (row.zip(column), control) {
-            (Some(((_, keys), column)), _) => keys[column],
-            (_, Control::Axis(..)) if device.has_stick() => Buttons::empty(),
-            _ => plain.unwrap_or_default(),
+        let bound = || bindings.bound.iter().filter(|bound| bound.to.control == control);
+        let is_chord = |bound: &&Bound<Chord>| {
+            let suits = own.is_empty() || !bound.is_default || bound.role.action().is_some();
+            suits && bound.to.shift.is_some_and(|shift| self.holds.has(shift))
+        };
+        let plain = bound().find(|bound| bound.to.shift.is_none());
+        if let Some(bound) = bound().find(is_chord).or(plain.filter(|bound| !bound.is_default)) {
+            return Some(bound.role);
         }
-    }
-}
-
-/// How to press one Jaguar button on a gamepad.
-pub fn control_name(button: Buttons) -> String {
-    let chord = ROWS.iter().find_map(|(shift, keys)| {
-        let column = COLUMNS[keys.iter().position(|&key| key == button)?];
-        Some(format!("{} + {}", shift.name(), Control::Button(column).name()))
-    });
-    let plain = || PLAIN.iter().find(|(_, plain)| *plain == button).map(|(control, _)| control.name());
-    chord.or_else(plain).unwrap_or_default()
-}
-
-impl Control {
-    /// Face buttons go by their compass points, because makers disagree about the letters.
-    fn name(self) -> String {
-        match self {
-            Self::Button(Button::LeftShoulder) => "L1".to_owned(),
-            Self::Button(Button::RightShoulder) => "R1".to_owned(),
-            Self::Axis(Axis::TriggerLeft, _) => "L2".to_owned(),
-            Self::Axis(Axis::TriggerRight, _) => "R2".to_owned(),
-            Self::Button(Button::Back) => "Select".to_owned(),
-            Self::Button(Button::DPadUp | Button::DPadDown | Button::DPadLeft | Button::DPadRight) => {
-                "D-pad".to_owned()
-            }
-            Self::Button(button) => format!("{button:?}"),
-            Self::Axis(..) => "Stick".to_owned(),
-        }
+        let own = own.iter().find(|&&(its, _)| its == control).map(|&(_, button)| Role::of_button(button));
+        own.or(plain.map(|bound| bound.role)).filter(|_| !(device.has_stick() && matches!(control, Control::Axis(..))))
     }
 }

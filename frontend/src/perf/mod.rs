@@ -31,8 +31,9 @@ pub struct Pace {
 
 /// One drawing of the window.
 pub struct Drawing {
-    /// When it should have started, and when its commands had been given to the GPU.
+    /// When it should have started, when its menus were laid out, and when its commands had been given to the GPU.
     pub due: f64,
+    pub laid_out: f64,
     pub built: f64,
     pub swap: Swap,
     pub shown: Option<Shown>,
@@ -175,7 +176,7 @@ mod tests {
         meter.frame_ran(&Timing { serial: 1, due, start, end, work: 0.0, input, level, tick, dropped: 0 });
         let swap = Swap { woke: now, started: now, returned: now };
         let drawing =
-            Drawing { due, built: now, swap, shown: Some(Shown { serial: 1, input, polled: start }) };
+            Drawing { due, laid_out: now, built: now, swap, shown: Some(Shown { serial: 1, input, polled: start }) };
         let pace = Pace { mode: Pacing::Jaguar, fallback: None, locked: false, period: None, misses: 0 };
         let iteration = meter.drawn(&drawing, &pace, &Snapshot::default());
         [iteration.to_poll, iteration.to_present].map(|latency| Some((latency? / MS).round()))

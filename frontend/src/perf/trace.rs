@@ -32,6 +32,7 @@ pub struct Trace {
     to_poll: Spread,
     to_present: Spread,
     frame: Spread,
+    menus: Spread,
     build: Spread,
     draw: Spread,
     underruns: u64,
@@ -73,6 +74,7 @@ impl Trace {
             to_poll: Spread::default(),
             to_present: Spread::default(),
             frame: Spread::default(),
+            menus: Spread::default(),
             build: Spread::default(),
             draw: Spread::default(),
             underruns: 0,
@@ -102,7 +104,7 @@ impl Trace {
     }
 
     pub fn drawn(&mut self, drawing: &Drawing, iteration: &Iteration, pace: &Pace, snapshot: &Snapshot) {
-        let (&Drawing { due, built, swap, shown }, &Iteration { frames, underruns, .. }) =
+        let (&Drawing { due, laid_out, built, swap, shown }, &Iteration { frames, underruns, .. }) =
             (drawing, iteration);
         let state = match snapshot {
             Snapshot { halt: Some(_), .. } => "halted",
@@ -116,6 +118,7 @@ impl Trace {
 
         self.to_poll.add(iteration.to_poll);
         self.to_present.add(iteration.to_present);
+        self.menus.add(Some(laid_out - swap.woke));
         self.build.add(Some(built - swap.woke));
         self.draw.add(Some(swap.started - built));
         (self.underruns, self.misses) = (self.underruns + underruns, pace.misses);
@@ -159,6 +162,7 @@ impl Trace {
             ("input_lat", &self.to_poll),
             ("present_lat", &self.to_present),
             ("frame", &self.frame),
+            ("menus", &self.menus),
             ("build", &self.build),
             ("draw", &self.draw),
         ] {

@@ -1,183 +1,179 @@
-//! The menu bar.
+//! The menus, as data, and the bar in the window that shows them. The Game page and a Mac's own bar show them too.
 
 use egui::containers::menu::{MenuBar, MenuConfig};
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
 use onca_core::io::boot_rom::Bios;
-use onca_core::options::DEFINITIONS;
-use onca_emu::pacing::Pacing;
+use onca_emu::movie::Reel;
 
-use super::{View, performance, theme};
-use crate::action::{Action, Errand, SLOTS};
-use crate::input::hotkeys;
-use crate::store::Setting;
+use super::{View, media, theme};
+use crate::action::{Action, Errand, Page};
+use crate::library::Shelf;
+use crate::store::Slot;
 
-/// In points.
-pub const HEIGHT: f32 = 32.0;
+/// In points. A Mac has its bar at the top of the screen.
+pub const HEIGHT: f32 = if cfg!(target_os = "macos") { 0.0 } else { 32.0 };
+const RECENT: usize = 10;
 
-const FAST_FORWARD: [(&str, u32); 4] = [("2×", 2), ("4×", 4), ("8×", 8), ("No limit", 0)];
-const SLOW_MOTION_PERCENT: [u32; 4] = [10, 25, 50, 75];
-const RUN_AHEAD: [(&str, u32); 5] =
-    [("Off", 0), ("1 frame", 1), ("2 frames", 2), ("3 frames", 3), ("4 frames", 4)];
-const REWIND: [(&str, u32); 4] = [("Off", 0), ("32 MiB", 32), ("128 MiB", 128), ("512 MiB", 512)];
-const SOUND_TARGETS_MS: [u32; 5] = [20, 40, 64, 100, 200];
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Do(String, Action),
+    /// One that can be marked as being in force.
+    Choice(String, bool, Action),
+    More(String, Vec<Item>),
+    /// Small print.
+    Note(String),
+    Line,
+}
 
-/// What every menu needs.
-pub struct Menus<'a> {
-    pub view: &'a View<'a>,
-    actions: &'a mut Vec<Action>,
+/// A title, and its items. They are made only while it is open.
+pub type Menu = (&'static str, fn(&View) -> Vec<Item>);
+
+pub fn menus(view: &View) -> impl Iterator<Item = Menu> {
+    let has_game = view.host.has_game();
+    let all: [(bool, Menu); _] = [
+        (true, ("File", file)),
+        (has_game, ("Console", console)),
+        (view.host.discs().is_some(), ("Disc", media::discs)),
+        (has_game, ("Capture", capture)),
+        (true, ("View", screens)),
+        (true, ("Help", help)),
+    ];
+    all.into_iter().filter_map(|(is_shown, menu)| is_shown.then_some(menu))
+}
+
+pub fn item(label: impl Into<String>, action: Action) -> Item {
+    Item::Do(label.into(), action)
+}
+
+pub fn choice(label: impl Into<String>, is_in_force: bool, action: Action) -> Item {
+    Item::Choice(label.into(), is_in_force, action)
+}
+
+fn file(view: &View) -> Vec<Item> {
+    let recent = view.library.select(Shelf::Recent, "").into_iter().take(RECENT).map(|at| &view.library.games[at]);
+    let mut recent: Vec<_> = recent.map(|game| item(&game.title, Action::Open(Some(game.path.clone())))).collect();
+    recent.extend(recent.is_empty().then(|| Item::Note("Nothing has been played yet.".into())));
+    let mut bioses = Vec::from([Bios::Cart, Bios::Cd].map(|bios| item(bios.label(), Action::BootBios(bios))));
+    bioses.extend([Item::Line, Item::Note("From your own image if the system folder has one, and else from Onca's.".into())]);
+    let mut items = vec![
+        item("Open…", Action::Choose(Errand::Game)),
+        Item::More("Open recent".into(), recent),
+        item("Add a folder of games…", Action::Choose(Errand::Folder)),
+        item("Play the demo", Action::Open(None)),
+        Item::More("Start with no game".into(), bioses),
+        Item::Line,
+    ];
+    if view.host.has_game() {
+        let saves = [("Import a save…", Errand::Import), ("Export the save…", Errand::Export)];
+        items.extend(saves.map(|(label, errand)| item(label, Action::Choose(errand))));
+        items.extend([item("Close the game", Action::Close), Item::Line]);
+    }
+    items.extend([item("Show Onca's files", Action::ShowDataFolder), item("Quit", Action::Quit)]);
+    items
+}
+
+fn console(view: &View) -> Vec<Item> {
+    let slots = (1..=Slot::COUNT).map(|slot| choice(format!("Slot {slot}"), slot == view.slot, Action::SelectSlot(slot)));
+    let mut items = vec![
+        item(if view.play.paused { "Resume" } else { "Pause" }, Action::TogglePause),
+        item("Next frame", Action::NextFrame),
+        choice("Slow motion", view.play.slow_motion, Action::ToggleSlowMotion),
+        choice("Mute", view.settings.config.audio.mute, Action::Toggle("audio.mute")),
+        item("Reset", Action::Reset),
+        Item::Line,
+        item("Save state", Action::SaveState(None)),
+        item("Load state", Action::LoadState(None)),
+        Item::More(format!("Slot {}", view.slot), slots.collect()),
+    ];
+    items.extend(view.host.undoable().map(|what| item(format!("Undo {what}"), Action::Undo)));
+    items.extend([Item::Line, item("States…", Action::Show(Some(Page::States))), item("Cheats…", Action::Show(Some(Page::Cheats)))]);
+    items
+}
+
+pub fn capture(view: &View) -> Vec<Item> {
+    let movie = match view.snapshot.reel {
+        Reel::Idle => "Record an input movie",
+        Reel::Recording => "Stop and save the movie",
+        Reel::Playing => "Stop the movie",
+    };
+    vec![
+        item("Take a screenshot", Action::Screenshot),
+        item(if view.host.is_recording_video() { "Stop and save the video" } else { "Record a video" }, Action::ToggleVideo),
+        Item::Line,
+        item(movie, Action::ToggleMovie),
+        item("Play an input movie…", Action::Choose(Errand::Movie)),
+    ]
+}
+
+fn screens(view: &View) -> Vec<Item> {
+    let pages = [("Library", Page::Library), ("Controls", Page::Controls), ("Picture", Page::Picture), ("Settings", Page::Settings)];
+    let mut items = Vec::from(pages.map(|(label, page)| item(label, Action::Show(Some(page)))));
+    items.extend([
+        Item::Line,
+        choice("On-screen keypad", view.show_keypad, Action::ToggleKeypad),
+        choice("Performance", view.meter.is_some(), Action::TogglePerformance),
+        choice("Fullscreen", view.fullscreen, Action::ToggleFullscreen),
+        choice("TV mode", view.is_tv(), Action::Toggle("interface.tv")),
+    ]);
+    items
+}
+
+fn help(view: &View) -> Vec<Item> {
+    let mut items = vec![item("Controls", Action::Show(Some(Page::Controls)))];
+    items.extend(view.host.has_game().then(|| item("Report a problem", Action::ReportProblem)));
+    let about = concat!("Onca ", env!("CARGO_PKG_VERSION"), "\nFree software, ", env!("CARGO_PKG_LICENSE"));
+    items.extend([Item::Line, Item::Note(about.into())]);
+    items
 }
 
 pub fn bar(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
-    let mut menus = Menus { view, actions };
-    let frame = Frame::new().fill(theme::BACKGROUND).inner_margin(Margin::symmetric(6, 4));
-    Panel::top("menu").exact_size(HEIGHT).resizable(false).show_separator_line(false).frame(frame).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().interact_size.y = HEIGHT - frame.inner_margin.sum().y;
-            MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
-                ui.menu_button("File", |ui| menus.file(ui));
-                ui.menu_button("Console", |ui| menus.console(ui));
-                if let Some(discs) = view.host.discs() {
-                    ui.menu_button("Disc", |ui| menus.discs(ui, discs));
+    let colours = theme::of(ui);
+    let frame = Frame::new().fill(colours.background).inner_margin(Margin::symmetric(6, 4));
+    Panel::top("menu").exact_size(HEIGHT).resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = HEIGHT - frame.inner_margin.sum().y;
+        MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
+            for (title, items) in menus(view) {
+                ui.menu_button(title, |ui| list(ui, view, items(view), actions));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add_space(6.0);
+                if view.settings.config.audio.mute {
+                    ui.label(RichText::new("Muted").color(colours.accent));
+                    ui.add_space(10.0);
                 }
-                ui.menu_button("Settings", |ui| menus.settings(ui));
-                ui.menu_button("Help", |ui| menus.help(ui));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.add_space(6.0);
-                    if view.settings.config.audio.mute {
-                        ui.label(RichText::new("Muted").color(theme::GOLD));
-                        ui.add_space(10.0);
-                    }
-                    ui.add(egui::Label::new(RichText::new(view.title).weak()).truncate());
-                });
+                ui.add(egui::Label::new(RichText::new(view.title).weak()).truncate());
             });
-        },
-    );
+        });
+    });
 }
 
-impl Menus<'_> {
-    fn file(&mut self, ui: &mut Ui) {
-        self.item(ui, "Open…", Action::Choose(Errand::Game));
-        self.item(ui, "Play the demo", Action::Open(None));
-        ui.menu_button("Start with no game", |ui| {
-            for bios in [Bios::Cart, Bios::Cd] {
-                self.item(ui, bios.label(), Action::BootBios(bios));
+fn list(ui: &mut Ui, view: &View, items: Vec<Item>, actions: &mut Vec<Action>) {
+    for item in items {
+        let (button, action) = match item {
+            Item::Do(label, action) => (Button::new(label), action),
+            Item::Choice(label, is_in_force, action) => (Button::selectable(is_in_force, label), action),
+            Item::More(label, items) => {
+                ui.menu_button(label, |ui| list(ui, view, items, actions));
+                continue;
             }
-            ui.separator();
-            note(ui, "From your own image if the system folder has one, and else from Onca's.");
-        });
-        ui.separator();
-        self.item(ui, "Import a save…", Action::Choose(Errand::Import));
-        self.item(ui, "Export the save…", Action::Choose(Errand::Export));
-        ui.separator();
-        self.item(ui, "Quit", Action::Quit);
-    }
-
-    fn console(&mut self, ui: &mut Ui) {
-        let slot = self.view.slot;
-        self.item(ui, if self.view.play.paused { "Resume" } else { "Pause" }, Action::TogglePause);
-        self.item(ui, "Next frame", Action::NextFrame);
-        let slow = self.view.play.slow_motion;
-        self.item(ui, if slow { "Full speed" } else { "Slow motion" }, Action::ToggleSlowMotion);
-        self.item(ui, "Reset", Action::Reset);
-        ui.separator();
-        self.item(ui, "Save state", Action::SaveState);
-        self.item(ui, "Load state", Action::LoadState);
-        ui.menu_button(format!("Slot {slot}"), |ui| {
-            for choice in 1..=SLOTS {
-                self.choice(ui, &format!("Slot {choice}"), choice == slot, Action::SelectSlot(choice));
+            Item::Note(text) => {
+                note(ui, &text);
+                continue;
             }
-        });
-    }
-
-    fn settings(&mut self, ui: &mut Ui) {
-        let (fullscreen, muted) = (self.view.fullscreen, self.view.settings.config.audio.mute);
-        self.item(ui, if fullscreen { "Leave fullscreen" } else { "Fullscreen" }, Action::ToggleFullscreen);
-        self.item(ui, if muted { "Unmute" } else { "Mute" }, Action::ToggleMute);
-        ui.separator();
-        for definition in DEFINITIONS {
-            let key = definition.key;
-            let choices =
-                definition.choices.iter().map(|it| (it.label, Setting::Option { key, value: it.value }));
-            self.setting(ui, definition.label, definition.help, choices);
-        }
-        ui.separator();
-        self.timing(ui);
-    }
-
-    fn timing(&mut self, ui: &mut Ui) {
-        let modes = [Pacing::Jaguar, Pacing::Display, Pacing::Variable];
-        let help = format!(
-            "Matching the display never skips a frame. Variable refresh is for FreeSync and G-Sync.\n\nNow: {}.",
-            performance::describe(&self.view.pace)
-        );
-        self.setting(ui, "Pacing", &help, modes.map(|mode| (performance::name(mode), Setting::Pacing(mode))));
-        let switch = [("On", Setting::Vsync(true)), ("Off", Setting::Vsync(false))];
-        self.setting(ui, "Vsync", "With it off, the picture comes sooner but can tear.", switch);
-        let help = "Takes out a game's own delay after a press. More than the game has makes it jump.";
-        self.setting(
-            ui,
-            "Run-ahead",
-            help,
-            RUN_AHEAD.map(|(label, frames)| (label, Setting::RunAhead(frames))),
-        );
-        let targets = SOUND_TARGETS_MS.map(|target| (format!("{target} ms"), Setting::SoundTargetMs(target)));
-        self.setting(
-            ui,
-            "Sound buffer",
-            "Shorter is heard sooner. Choose a longer one if it crackles.",
-            targets,
-        );
-        let speeds = FAST_FORWARD.map(|(label, multiple)| (label, Setting::FastForward(multiple)));
-        let help = format!("The speed while {} is held.", hotkeys::name(&Action::FastForward(true)));
-        self.setting(ui, "Fast-forward", &help, speeds);
-        let speeds = SLOW_MOTION_PERCENT.map(|percent| (format!("{percent}%"), Setting::SlowMotion(percent)));
-        let help = format!("The speed that {} switches to.", hotkeys::name(&Action::ToggleSlowMotion));
-        self.setting(ui, "Slow motion", &help, speeds);
-        let help =
-            format!("Hold {} to go back. More memory reaches further.", hotkeys::name(&Action::Rewind(true)));
-        self.setting(ui, "Rewind", &help, REWIND.map(|(label, size)| (label, Setting::RewindMib(size))));
-    }
-
-    fn help(&mut self, ui: &mut Ui) {
-        self.item(ui, "Controls", Action::ToggleControls);
-        self.item(ui, "Performance", Action::TogglePerformance);
-        ui.separator();
-        note(ui, concat!("Onca ", env!("CARGO_PKG_VERSION"), "\nFree software, ", env!("CARGO_PKG_LICENSE")));
-    }
-
-    /// A submenu of a setting's values, above a note on what it does.
-    fn setting(
-        &mut self,
-        ui: &mut Ui,
-        label: &str,
-        help: &str,
-        choices: impl IntoIterator<Item = (impl AsRef<str>, Setting)>,
-    ) {
-        ui.menu_button(label, |ui| {
-            for (label, setting) in choices {
-                self.choice(ui, label.as_ref(), self.view.settings.has(setting), Action::Change(setting));
+            Item::Line => {
+                ui.separator();
+                continue;
             }
-            ui.separator();
-            note(ui, help);
-        });
-    }
-
-    pub fn item(&mut self, ui: &mut Ui, label: &str, action: Action) {
-        let button =
-            Button::new(label).shortcut_text(hotkeys::name(&action)).min_size(egui::vec2(190.0, 0.0));
-        self.actions.extend(ui.add(button).clicked().then_some(action));
-    }
-
-    pub fn choice(&mut self, ui: &mut Ui, label: &str, selected: bool, action: Action) {
-        self.actions.extend(ui.add(Button::selectable(selected, label)).clicked().then_some(action));
+        };
+        let button = button.shortcut_text(view.bindings().hotkey(&action)).min_size(egui::vec2(210.0, 0.0));
+        actions.extend(ui.add(button).clicked().then_some(action));
     }
 }
 
 /// Small print, in line with the items above it.
-pub fn note(ui: &mut Ui, text: &str) {
+fn note(ui: &mut Ui, text: &str) {
     Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
-        ui.set_width(170.0);
+        ui.set_width(190.0);
         // In a layout of its own, because a menu's would justify the lines.
         ui.vertical(|ui| ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap()));
     });

@@ -1,6 +1,6 @@
 //! The performance overlay: how the game is paced and why, and plots of its last four seconds.
 
-use egui::{Align, Align2, Color32, Layout, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui::{Align, Align2, Layout, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 use onca_emu::clock::MS;
 use onca_emu::pacing::Pacing;
 
@@ -14,9 +14,9 @@ pub fn overlay(ui: &Ui, view: &View, meter: &Meter) {
     let (snapshot, cadence) = (view.snapshot, meter.cadence);
     let (length, target) = ((snapshot.length / MS) as f32, view.settings.config.audio.target_ms as f32);
     sign("performance", Align2::LEFT_TOP, vec2(INSET, MENU_HEIGHT + INSET)).show(ui, |ui| {
-        plate(theme::RAISED).show(ui, |ui| {
+        plate(ui).show(ui, |ui| {
             ui.set_width(PLOT_SIZE.x);
-            ui.colored_label(theme::GOLD, describe(&view.pace));
+            ui.colored_label(theme::of(ui).accent, describe(&view.pace));
             let rate =
                 view.pace.period.map_or("unknown".into(), |period| format!("{:.2} Hz", period.recip()));
             let latch = if view.pace.locked { "locked" } else { "not locked" };
@@ -36,7 +36,7 @@ pub fn overlay(ui: &Ui, view: &View, meter: &Meter) {
     });
 }
 
-pub fn name(pacing: Pacing) -> &'static str {
+fn name(pacing: Pacing) -> &'static str {
     match pacing {
         Pacing::Jaguar => "Jaguar rate",
         Pacing::Display => "Match display",
@@ -66,8 +66,8 @@ fn plot(ui: &mut Ui, label: &str, Series(values): &Series, mark: f32) {
     });
     let (response, painter) = ui.allocate_painter(PLOT_SIZE, Sense::hover());
     let area = response.rect;
-    painter.rect_filled(area, 3, Color32::from_black_alpha(140));
-    painter.hline(area.x_range(), area.center().y, Stroke::new(1.0, theme::RAISED));
+    painter.rect_filled(area, 3, theme::of(ui).surface);
+    painter.hline(area.x_range(), area.center().y, Stroke::new(1.0, theme::of(ui).raised));
     let point = |(age, value): (usize, &f32)| {
         pos2(
             area.right() - age as f32,
@@ -76,6 +76,6 @@ fn plot(ui: &mut Ui, label: &str, Series(values): &Series, mark: f32) {
     };
     painter.add(Shape::line(
         values.iter().rev().enumerate().map(point).collect(),
-        Stroke::new(1.0, theme::GOLD),
+        Stroke::new(1.0, theme::of(ui).accent),
     ));
 }

@@ -4,6 +4,7 @@ mod common;
 mod files;
 mod headless;
 mod input;
+mod keepsakes;
 mod saves;
 #[cfg(target_os = "linux")]
 mod window;

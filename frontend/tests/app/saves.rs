@@ -1,7 +1,7 @@
 //! Saves and states on the disk: none is shared, lost or wrongly overwritten.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use onca::game::Game;
 use onca::host::Host;
 use onca::notice::{Notice, Notices};
 use onca::settings::Settings;
-use onca::store::Folder;
+use onca::store::{Folder, Slot};
 use onca_core::io::content::recognise;
 use onca_core::io::saves::ByteOrder;
 use onca_emu::{Driver, Emulator, Runner};
@@ -18,52 +18,57 @@ use tempfile::TempDir;
 use crate::common::{SAVED_WORD, saving_cartridge, wait_until};
 
 /// A host whose console runs only when it is told to.
-struct Bench {
-    host: Host,
-    notices: Receiver<Notice>,
-    data: TempDir,
+pub struct Bench {
+    pub host: Host,
+    pub notices: Receiver<Notice>,
+    pub data: TempDir,
 }
 
 /// The variants all have one title.
-fn game(variant: u8) -> Game {
-    Game {
-        title: "../Game".into(),
-        content: recognise(&saving_cartridge(variant)).unwrap(),
-        ..Game::default()
-    }
+pub fn game(variant: u8) -> Game {
+    Game { title: "../Game".into(), content: recognise(&saving_cartridge(variant)).unwrap(), ..Game::default() }
 }
 
 impl Bench {
-    fn new() -> Self {
-        let (data, (sender, notices)) = (tempfile::tempdir().unwrap(), Notices::channel());
-        let folder = Folder::new(Some(data.path())).unwrap();
+    pub fn new() -> Self {
+        Self::with(tempfile::tempdir().unwrap(), None)
+    }
+
+    /// Its host keeps its files in a folder that is not its own.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self::with(tempfile::tempdir_in(folder).unwrap(), Some(folder))
+    }
+
+    fn with(data: TempDir, folder: Option<&Path>) -> Self {
+        let (sender, notices) = Notices::channel();
+        let folder = Folder::new(folder.or(Some(data.path()))).unwrap();
         let settings = Settings::read(&folder, &[], &sender);
         let mut emulator = Emulator::start(Driver::Threaded);
         emulator.send(|runner| runner.set_paused(true));
         Self { host: Host::new(emulator, folder, settings, sender).unwrap(), notices, data }
     }
 
-    fn folder(&self) -> Folder {
+    pub fn folder(&self) -> Folder {
         Folder::new(Some(self.data.path())).unwrap()
     }
 
-    fn save_path(&self, variant: u8) -> PathBuf {
+    pub fn save_path(&self, variant: u8) -> PathBuf {
         self.folder().save(&game(variant).key())
     }
 
-    fn put_save(&self, bytes: &[u8]) {
+    pub fn put_save(&self, bytes: &[u8]) {
         onca::store::write(&self.save_path(0), bytes).unwrap();
     }
 
-    fn run_frames(&mut self) {
+    pub fn run_frames(&mut self) {
         self.host.emulator.advance(3).unwrap();
     }
 
-    fn eeprom(&mut self) -> Vec<u8> {
+    pub fn eeprom(&mut self) -> Vec<u8> {
         self.host.emulator.call(|runner| runner.jaguar().unwrap().save_ram().to_vec()).unwrap()
     }
 
-    fn state(&mut self) -> Vec<u8> {
+    pub fn state(&mut self) -> Vec<u8> {
         self.host.emulator.call(Runner::save_state).unwrap().unwrap()
     }
 }
@@ -169,10 +174,10 @@ fn a_state_brings_back_its_moment_once_the_save_is_on_the_disk() {
     let mut bench = Bench::new();
     bench.host.play(game(0)).unwrap();
     let start = bench.state();
-    bench.host.save_state(3).unwrap();
+    bench.host.save_state(Slot::Number(3)).unwrap();
     bench.run_frames();
     assert!(bench.state() != start);
-    bench.host.load_state(3).unwrap();
+    bench.host.load_state(Slot::Number(3)).unwrap();
     assert!(bench.state() == start);
     assert!(fs::read(bench.save_path(0)).unwrap().starts_with(&SAVED_WORD));
 }
@@ -189,8 +194,8 @@ fn a_bad_state_is_refused_with_its_cause_and_changes_nothing() {
     bench.run_frames();
     let before = bench.state();
 
-    assert_eq!(bench.host.load_state(1).unwrap_err().to_string(), "slot 1 is empty");
-    let path = bench.folder().state(&game(0).key(), 1);
+    assert_eq!(bench.host.load_state(Slot::Number(1)).unwrap_err().to_string(), "slot 1 is empty");
+    let path = bench.folder().state(&game(0).key(), Slot::Number(1));
     for (bytes, cause) in [
         (&[0x55; 4096][..], "not an Onca save state"),
         (&good[..good.len() / 2], "cut short"),
@@ -198,7 +203,7 @@ fn a_bad_state_is_refused_with_its_cause_and_changes_nothing() {
         (&other_games, "another game"),
     ] {
         onca::store::write(&path, bytes).unwrap();
-        let message = format!("{:#}", bench.host.load_state(1).unwrap_err());
+        let message = format!("{:#}", bench.host.load_state(Slot::Number(1)).unwrap_err());
         assert!(message.contains(cause), "{message}");
         assert!(bench.state() == before && fs::read(&path).unwrap() == bytes);
     }

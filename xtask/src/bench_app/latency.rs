@@ -54,8 +54,9 @@ fn play(app: &Path, pacing: &str, drawings: u32, arguments: &[&str]) -> Result<(
     let desktop = Desktop::start(app);
     let _sound = desktop.start_sound(48_000);
     fs::write(desktop.path("config.json"), serde_json::json!({ "video": { "pacing": pacing } }).to_string())?;
+    fs::write(desktop.path("demo.j64"), onca_test_roms::demo())?;
     let mut app = desktop.launch(|command| {
-        command.args(["--synthetic-vsync", "60", "--perf-frames", &drawings.to_string()]).args(arguments);
+        command.args(["demo.j64", "--synthetic-vsync", "60", "--perf-frames", &drawings.to_string()]).args(arguments);
         command.envs(std::env::var_os("ONCA_PERF_TRACE").map(|prefix| ("ONCA_PERF_TRACE", prefix)))
     });
     while app.is_running() {

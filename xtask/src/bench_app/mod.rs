@@ -1,5 +1,6 @@
 //! `cargo xtask bench-app`: the real app on the demo, under Xvfb, with a sound sink that keeps real time.
 
+mod interface;
 mod latency;
 
 use std::env;
@@ -30,6 +31,8 @@ enum Part {
     Latency,
     /// Speed and sound with the window blocked, and with a core kept busy
     Sound,
+    /// The start, the library, the menus in play, and a pause
+    Interface,
 }
 
 pub fn run(settings: &Settings) -> Result<()> {
@@ -42,6 +45,7 @@ pub fn run(settings: &Settings) -> Result<()> {
         match part {
             Part::Latency => latency::each_mode(&app, settings.drawings)?,
             Part::Sound => latency::under_strain(&app, settings.drawings)?,
+            Part::Interface => interface::measure(&app)?,
         }
     }
     Ok(())

@@ -63,7 +63,7 @@ impl Runner {
         }
     }
 
-    pub(super) fn reel(&self) -> Reel {
+    pub fn reel(&self) -> Reel {
         match (&self.playback, self.recorder.keeps_all()) {
             (Some(_), _) => Reel::Playing,
             (None, true) => Reel::Recording,

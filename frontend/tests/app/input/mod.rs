@@ -5,7 +5,9 @@ mod devices;
 
 use onca::action::Action;
 use onca::input::Input;
+use onca::input::roles::Role;
 use onca::notice::Notices;
+use onca::settings::{Scope, Settings};
 use onca_core::Buttons;
 use sdl3::event::Event;
 use sdl3::gamepad::{Axis, Button};
@@ -108,6 +110,9 @@ fn pads_keys_and_dropped_files_reach_the_game() {
     one_pad_reaches_all_21_buttons(&mut desk);
     pads_take_and_leave_ports_during_play(&mut desk);
     hotkeys_are_not_also_buttons(&mut desk);
+    the_wheel_presses_the_key_that_a_stick_points_at(&mut desk);
+    a_menu_has_the_pad_and_the_press_that_closes_it(&mut desk);
+    a_key_or_a_chord_is_bound_by_pressing_it(&mut desk);
     devices::each_reaches_a_program(&mut desk);
 
     let filename = "/games/100% $(x) é.j64".to_owned();
@@ -121,7 +126,7 @@ fn one_pad_reaches_all_21_buttons(desk: &mut Desk) {
     let (pad, face) = (&desk.plug("Only"), [West, South, East]);
     assert_eq!(desk.tap_each(pad, face), [J::C, J::B, J::A]);
     assert_eq!(desk.tap_each(pad, [Start, Back, Guide]), [J::PAUSE, J::OPTION, NONE]);
-    assert_eq!(desk.actions, [Action::TogglePause]);
+    assert_eq!(desk.actions, [Action::Back]);
     assert_eq!(
         desk.tap_each(pad, [DPadUp, DPadDown, DPadLeft, DPadRight]),
         [J::UP, J::DOWN, J::LEFT, J::RIGHT]
@@ -179,4 +184,56 @@ fn hotkeys_are_not_also_buttons(desk: &mut Desk) {
 
     assert_eq!(desk.key(Keycode::Tab, Scancode::Tab, Mod::NOMOD, true), Some(Action::FastForward(true)));
     assert_eq!(desk.key(Keycode::Tab, Scancode::Tab, Mod::LCTRLMOD, false), Some(Action::FastForward(false)));
+}
+
+fn the_wheel_presses_the_key_that_a_stick_points_at(desk: &mut Desk) {
+    let pad = &desk.plug("Only");
+    for ([x, y], key) in [([i16::MAX, 0], Buttons::KEY_3), ([0, i16::MIN], Buttons::KEY_0), ([-16_000, -28_000], Buttons::HASH)] {
+        desk.actions.clear();
+        desk.button(pad, Button::North, true);
+        desk.axis(pad, Axis::LeftX, x);
+        assert_eq!(desk.axis(pad, Axis::LeftY, y)[0], NONE, "the stick steered too");
+        desk.axis(pad, Axis::LeftY, 0);
+        desk.axis(pad, Axis::LeftX, 0);
+        desk.button(pad, Button::North, false);
+        assert_eq!(desk.actions, [Action::Press(0, key)]);
+    }
+    desk.key(Keycode::S, Scancode::S, Mod::NOMOD, true);
+    assert_eq!((desk.input.turbo()[0], desk.held()[0]), (Buttons::B, NONE));
+    desk.key(Keycode::S, Scancode::S, Mod::NOMOD, false);
+}
+
+fn a_menu_has_the_pad_and_the_press_that_closes_it(desk: &mut Desk) {
+    let pad = &desk.plug("Only");
+    desk.input.set_in_menu(true);
+    assert_eq!(desk.button(pad, Button::South, true)[0], NONE);
+    assert_eq!(desk.input.navigation.take(0.0), [egui::Key::Enter]);
+    assert_eq!(desk.key(Keycode::P, Scancode::P, Mod::NOMOD, true), None);
+    desk.input.set_in_menu(false);
+    assert_eq!(desk.held()[0], NONE);
+    desk.button(pad, Button::South, false);
+    assert_eq!(desk.tap_each(pad, [Button::South]), [Buttons::B]);
+}
+
+fn a_key_or_a_chord_is_bound_by_pressing_it(desk: &mut Desk) {
+    let (pad, mut settings) = (&desk.plug("Only"), Settings::default());
+    let mut bind = |desk: &mut Desk, press: &dyn Fn(&mut Desk) -> Option<Action>| {
+        desk.input.listen(Role::of_button(Buttons::KEY_5), Scope::All, &settings);
+        let Some(Action::Change(changes)) = press(desk) else { panic!("nothing was bound") };
+        changes.into_iter().for_each(|change| _ = settings.apply(change).unwrap());
+        desk.input.follow(&settings);
+    };
+    bind(desk, &|desk| desk.key(Keycode::P, Scancode::P, Mod::NOMOD, true));
+    assert_eq!((desk.key(Keycode::P, Scancode::P, Mod::NOMOD, true), desk.held()[0]), (None, Buttons::KEY_5));
+    desk.key(Keycode::P, Scancode::P, Mod::NOMOD, false);
+
+    bind(desk, &|desk| {
+        desk.button(pad, Button::LeftShoulder, true);
+        desk.button(pad, Button::DPadUp, true);
+        desk.button(pad, Button::DPadUp, false);
+        desk.actions.pop()
+    });
+    assert_eq!(desk.tap_each(pad, [Button::DPadUp]), [Buttons::KEY_5]);
+    desk.button(pad, Button::LeftShoulder, false);
+    assert_eq!(desk.tap_each(pad, [Button::DPadUp]), [Buttons::UP]);
 }

@@ -1,12 +1,14 @@
 //! The real program in a real window, worked from outside as a player would.
 
 mod faults;
+mod journeys;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use onca::settings::Config;
 use onca_core::Region;
 use onca_rig::{App, Desktop, figure, music};
 
@@ -47,6 +49,10 @@ impl Summary {
 
 fn desktop() -> Desktop {
     Desktop::start(env!("CARGO_BIN_EXE_onca"))
+}
+
+fn config(desktop: &Desktop) -> Config {
+    onca::store::json::read(&desktop.path("config.json")).unwrap().unwrap()
 }
 
 fn mean_colour(app: &App, part: &str) -> [f32; 3] {
@@ -176,7 +182,7 @@ fn hotkeys_save_and_load_a_state_and_keep_a_setting() {
 
     app.xdotool("key m ctrl+q");
     app.exits_with(0);
-    assert!(onca::store::Config::read(&desktop.path("config.json")).unwrap().audio.mute);
+    assert!(config(&desktop).audio.mute);
 }
 
 #[test]
