@@ -16,6 +16,7 @@
 use std::hash::Hasher;
 
 use twox_hash::XxHash3_64;
+use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
 
 use super::Jaguar;
 use super::schedule::System;
@@ -44,7 +45,8 @@ pub fn identity(content: &Content) -> u64 {
 
 /// Each page of `ram` is passed to `visit`, with its address, just after it has been hashed.
 fn checksum(chips: &[u8], ram: &[u8], mut visit: impl FnMut(usize, &[u8])) -> u64 {
-    let mut hasher = XxHash3_64::new();
+    // The usual hasher allocates, and run-ahead comes here twice a frame.
+    let mut hasher = RawHasher::new(SecretBuffer::default());
     hasher.write(chips);
     for (number, page) in ram.as_chunks::<PAGE>().0.iter().enumerate() {
         hasher.write(page);
