@@ -85,7 +85,7 @@ pub enum Action {
 }
 
 /// A screen that takes the place of the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
     Library,
     Game,

@@ -35,7 +35,9 @@ impl List {
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         match edit {
             Edit::Add(mut new) => {
-                new.retain(|new| !self.cheats.iter().any(|old| (&old.name, &old.code) == (&new.name, &new.code)));
+                new.retain(|new| {
+                    !self.cheats.iter().any(|old| (&old.name, &old.code) == (&new.name, &new.code))
+                });
                 ensure!(self.cheats.len() + new.len() <= MOST, "a game can have at most {MOST} cheats");
                 self.cheats.extend(new);
             }
@@ -56,9 +58,11 @@ pub fn parse_cht(text: &str) -> Result<Vec<Entry>> {
     let mut settings = HashMap::new();
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim)) {
         if !line.is_empty() && !line.starts_with('#') {
-            let (key, value) = line.split_once('=').with_context(|| format!("line {number} is not KEY = VALUE"))?;
+            let (key, value) =
+                line.split_once('=').with_context(|| format!("line {number} is not KEY = VALUE"))?;
             let value = value.trim();
-            let value = value.strip_prefix('"').and_then(|rest| Some(rest.rsplit_once('"')?.0)).unwrap_or(value);
+            let value =
+                value.strip_prefix('"').and_then(|rest| Some(rest.rsplit_once('"')?.0)).unwrap_or(value);
             settings.insert(key.trim().to_lowercase(), value.trim().to_owned());
         }
     }
@@ -67,7 +71,9 @@ pub fn parse_cht(text: &str) -> Result<Vec<Entry>> {
     ensure!(count <= MOST, "it has {count} cheats, and a game can have at most {MOST}");
     let entry = |index| {
         let field = |name: &str| settings.get(&format!("cheat{index}_{name}")).map(String::as_str);
-        let name = field("desc").filter(|name| !name.is_empty()).map_or(format!("Cheat {}", index + 1), str::to_owned);
+        let name = field("desc")
+            .filter(|name| !name.is_empty())
+            .map_or(format!("Cheat {}", index + 1), str::to_owned);
         let code = code(&field).with_context(|| format!("cheat{index} ({name})"))?;
         Ok(Entry { name, code, enabled: false })
     };
@@ -88,13 +94,16 @@ fn code<'a>(field: &dyn Fn(&str) -> Option<&'a str>) -> Result<Cheat> {
         size @ 3..=5 => 1 << (size - 3),
         _ => bail!("it sets something other than 8, 16 or 32 bits"),
     };
-    let (address, value, repeats) = (number("address", None)?, number("value", None)?, number("repeat_count", Some(1))?);
+    let (address, value, repeats) =
+        (number("address", None)?, number("value", None)?, number("repeat_count", Some(1))?);
     let (stride, rise) = (number("repeat_add_to_address", Some(1))?, number("repeat_add_to_value", Some(0))?);
     ensure!(repeats <= MOST_REPEATS, "it repeats more than {MOST_REPEATS} times");
-    let is_big_endian = field("big_endian").is_some_and(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
+    let is_big_endian =
+        field("big_endian").is_some_and(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
     let write = |turn: u32| {
         let value = value.wrapping_add(turn.wrapping_mul(rise));
-        let value = if is_big_endian { value << (32 - 8 * bytes) } else { value.swap_bytes() } >> (32 - 8 * bytes);
+        let value =
+            if is_big_endian { value << (32 - 8 * bytes) } else { value.swap_bytes() } >> (32 - 8 * bytes);
         let address = address.saturating_add(stride.saturating_mul(turn * bytes));
         format!("{address:08X}:{value:00$X}", 2 * bytes as usize)
     };
@@ -137,9 +146,17 @@ cheats = "4"
     fn both_kinds_of_cheat_are_read_however_the_file_is_spaced() {
         let cheats = parse_cht(FILE).unwrap();
         let codes: Vec<_> = cheats.iter().map(|cheat| cheat.code.to_string()).collect();
-        assert_eq!(codes, ["006C60:99", "000100:3412+000102:3512", "000010:00000001", "003D00:BEEF+003D04:01"]);
-        assert_eq!((&cheats[0].name[..], &cheats[1].name[..], cheats[0].enabled), ("Lives = \"9\"", "Cheat 2", false));
-        for (from, to) in [("\n", "\r\n"), ("\n", "\r"), ("\n", " \n\n# note\n\t"), ("s = \"4\"", "s=4"), ("e = ", "e\t=")] {
+        assert_eq!(
+            codes,
+            ["006C60:99", "000100:3412+000102:3512", "000010:00000001", "003D00:BEEF+003D04:01"]
+        );
+        assert_eq!(
+            (&cheats[0].name[..], &cheats[1].name[..], cheats[0].enabled),
+            ("Lives = \"9\"", "Cheat 2", false)
+        );
+        for (from, to) in
+            [("\n", "\r\n"), ("\n", "\r"), ("\n", " \n\n# note\n\t"), ("s = \"4\"", "s=4"), ("e = ", "e\t=")]
+        {
             assert_eq!(parse_cht(&FILE.replace(from, to)).unwrap(), cheats, "{to:?}");
         }
     }

@@ -32,14 +32,24 @@ pub struct Extras {
     pub screenshot: Option<PathBuf>,
 
     /// The frame at which the window is saved
-    #[arg(long, value_name = "N", requires = "screenshot", conflicts_with = "headless", default_value_t = 120)]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "screenshot",
+        conflicts_with = "headless",
+        default_value_t = 120
+    )]
     pub screenshot_frame: u64,
 }
 
 impl Extras {
     /// Whether anything is asked for that needs a game.
     pub fn are_any(&self) -> bool {
-        self.state.is_some() || !self.cheats.is_empty() || self.movie.is_some() || self.record_video.is_some() || self.screenshot.is_some()
+        self.state.is_some()
+            || !self.cheats.is_empty()
+            || self.movie.is_some()
+            || self.record_video.is_some()
+            || self.screenshot.is_some()
     }
 
     /// Call this before the first frame. Returns the movie's length, if there is one.

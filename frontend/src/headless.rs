@@ -91,7 +91,10 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         "{title}: {frames} frames in {seconds:.3} s ({rate:.1} a second) hash={hash:08x}"
     )?;
     args.extras.screenshot.iter().try_for_each(|png| host.screenshot(Some(png.clone())))?;
-    ensure!(movie.is_none() || host.failures == failures, "{title}: the movie did not play as it was recorded");
+    ensure!(
+        movie.is_none() || host.failures == failures,
+        "{title}: the movie did not play as it was recorded"
+    );
     let bioses = args.checks.expect_bios.iter().try_for_each(|expected| media::check_bios(host, expected));
     bioses.and_then(|()| check(&mut host.emulator, &args.checks, hash)).context(title)
 }

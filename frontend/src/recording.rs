@@ -44,13 +44,18 @@ pub fn start(path: PathBuf, region: Region, waits: bool, notices: Notices) -> Re
     let (encoder, (sender, pieces)) = (encoder(&path)?, mpsc::sync_channel(BACKLOG));
     let work = move || {
         let outcome = encode(encoder, &pieces, region).context("the video was not recorded");
-        outcome.map(|()| notices.info(format!("Saved {}", path.display()))).map_err(|error| notices.error(error)).is_ok()
+        outcome
+            .map(|()| notices.info(format!("Saved {}", path.display())))
+            .map_err(|error| notices.error(error))
+            .is_ok()
     };
-    let thread = thread::Builder::new().name("recorder".into()).spawn(work).context("cannot start a thread")?;
+    let thread =
+        thread::Builder::new().name("recorder".into()).spawn(work).context("cannot start a thread")?;
     let mut sound = Vec::new();
     let tap = move |jaguar: &Jaguar| {
         sound.extend_from_slice(jaguar.audio());
-        let piece = Piece { still: Still::of(jaguar.picture(), Trim::default()), sound: std::mem::take(&mut sound) };
+        let piece =
+            Piece { still: Still::of(jaguar.picture(), Trim::default()), sound: std::mem::take(&mut sound) };
         if waits {
             sender.send(piece).ok();
         } else if let Err(TrySendError::Full(piece)) = sender.try_send(piece) {
@@ -61,7 +66,9 @@ pub fn start(path: PathBuf, region: Region, waits: bool, notices: Notices) -> Re
 }
 
 fn encoder(path: &Path) -> Result<Child> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| format!("cannot write {}", path.display()))?;
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .with_context(|| format!("cannot write {}", path.display()))?;
     let mut command = Command::new("ffmpeg");
     command.args("-y -loglevel error -f avi -i pipe:0 -pix_fmt yuv420p -crf 18 -preset veryfast".split(' '));
     command.args(["-vf", "scale=960:720:flags=area:out_color_matrix=bt709,setsar=1", "-colorspace", "bt709"]);
@@ -89,7 +96,8 @@ fn encode(mut encoder: Child, pieces: &Receiver<Piece>, region: Region) -> Resul
 
 /// The sound keeps the time: a picture is repeated or left out as needed to stay with it.
 fn feed(pipe: &mut impl Write, pieces: &Receiver<Piece>, region: Region) -> io::Result<()> {
-    let (height, frame_length) = (if region == Region::Pal { 576 } else { 480 }, region.samples_per_frame() as u32);
+    let (height, frame_length) =
+        (if region == Region::Pal { 576 } else { 480 }, region.samples_per_frame() as u32);
     pipe.write_all(&header(height as u32, frame_length, region.samples_per_second().round() as u32))?;
     let (mut owed, mut picture) = (i64::from(frame_length / 2), Vec::new());
     for Piece { still, sound } in pieces {
@@ -114,7 +122,8 @@ fn header(height: u32, frame_length: u32, rate: u32) -> Vec<u8> {
     const UNKNOWN: [u8; 4] = [0xFF; 4];
     const PAIR: u32 = 4;
     let longs = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
-    let (code, shorts) = (|code: &[u8; 4]| u32::from_le_bytes(*code), |first: u32, second: u32| first | second << 16);
+    let (code, shorts) =
+        (|code: &[u8; 4]| u32::from_le_bytes(*code), |first: u32, second: u32| first | second << 16);
     let stream = |kind, scale, sample_size, format: &[u32]| {
         let head = longs(&[code(kind), 0, 0, 0, 0, scale, rate, 0, 0, 0, 0, sample_size, 0, 0]);
         chunk(b"LIST", &[b"strl".into(), chunk(b"strh", &head), chunk(b"strf", &longs(format))].concat())
@@ -123,7 +132,12 @@ fn header(height: u32, frame_length: u32, rate: u32) -> Vec<u8> {
         b"hdrl".into(),
         chunk(b"avih", &longs(&[0, 0, 0, 0, 0, 0, 2, 0, WIDTH as u32, height, 0, 0, 0, 0])),
         // A BITMAPINFOHEADER, and a PCMWAVEFORMAT.
-        stream(b"vids", frame_length, 0, &[40, WIDTH as u32, height, shorts(1, 32), code(b"RGBA"), 0, 0, 0, 0, 0]),
+        stream(
+            b"vids",
+            frame_length,
+            0,
+            &[40, WIDTH as u32, height, shorts(1, 32), code(b"RGBA"), 0, 0, 0, 0, 0],
+        ),
         stream(b"auds", 1, PAIR, &[shorts(1, 2), rate, rate * PAIR, shorts(PAIR, 16)]),
     ];
     [&b"RIFF"[..], &UNKNOWN, b"AVI ", &chunk(b"LIST", &streams.concat()), b"LIST", &UNKNOWN, b"movi"].concat()

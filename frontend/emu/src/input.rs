@@ -43,7 +43,10 @@ pub struct PadReader {
 pub fn channel() -> (PadWriter, PadReader) {
     let snapshot = Snapshot::default();
     let (input, output) = triple_buffer(&snapshot);
-    (PadWriter { snapshot, input }, PadReader { last: snapshot, output, timed: Default::default(), turbo: Default::default() })
+    (
+        PadWriter { snapshot, input },
+        PadReader { last: snapshot, output, timed: Default::default(), turbo: Default::default() },
+    )
 }
 
 impl PadWriter {
@@ -153,7 +156,10 @@ mod tests {
         reader.poll();
         writer.set_turbo(0, Buttons::B, 2);
         writer.publish();
-        assert_eq!([(); 5].map(|()| buttons(&mut reader)[0]), [Buttons::B, Buttons::B, NONE, NONE, Buttons::B]);
+        assert_eq!(
+            [(); 5].map(|()| buttons(&mut reader)[0]),
+            [Buttons::B, Buttons::B, NONE, NONE, Buttons::B]
+        );
     }
 
     #[test]

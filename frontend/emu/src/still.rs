@@ -52,7 +52,8 @@ impl Still {
     pub fn take(&mut self, picture: Picture, trim: Trim) {
         let Picture { pixels, width, height, aspect } = picture;
         let fields = height.div_ceil(MOST_LINES).max(1);
-        let (left, top) = ((trim.crop[0] * width / USUAL_WIDTH).min(width / 4), (trim.crop[1] * fields).min(height / 4));
+        let (left, top) =
+            ((trim.crop[0] * width / USUAL_WIDTH).min(width / 4), (trim.crop[1] * fields).min(height / 4));
         (self.width, self.height) = (width - 2 * left, height - 2 * top);
         self.aspect = aspect * (self.width * height) as f32 / (self.height * width) as f32;
         self.usual = [self.width * USUAL_WIDTH / width.max(1), self.height / fields];
@@ -69,7 +70,11 @@ impl Still {
                 let (least, most) = (above[1].min(below[1]), above[1].max(below[1]));
                 let is_comb = own[1].saturating_sub(most).max(least.saturating_sub(own[1])) > COMB;
                 let blend = |channel: usize| own[channel].midpoint(above[channel].midpoint(below[channel]));
-                if is_comb || trim.deinterlace == Deinterlace::Blend { std::array::from_fn(blend) } else { own }
+                if is_comb || trim.deinterlace == Deinterlace::Blend {
+                    std::array::from_fn(blend)
+                } else {
+                    own
+                }
             }));
         }
     }

@@ -35,9 +35,10 @@ impl Process {
     /// Each thread's name, and whether it has real-time scheduling.
     pub fn threads(&self) -> Vec<(String, bool)> {
         const POLICY: usize = 41;
+        const FIFO_AND_ROUND_ROBIN: [u64; 2] = [1, 2];
         let tasks = fs::read_dir(format!("/proc/{}/task", self.0.id())).unwrap();
         let stats = tasks.filter_map(|task| Stat::read(&task.ok()?.path()));
-        stats.map(|stat| (stat.name.clone(), stat.field(POLICY) != 0)).collect()
+        stats.map(|stat| (stat.name.clone(), FIFO_AND_ROUND_ROBIN.contains(&stat.field(POLICY)))).collect()
     }
 
     /// The processor time that it has used, in seconds.
@@ -138,7 +139,8 @@ impl Desktop {
     /// Starts the sound server and a recorder, and returns them in that order.
     pub fn start_sound(&self, rate: u32) -> [Process; 2] {
         // Without `norewinds`, a new stream stalls for up to two seconds.
-        let sink = &format!("module-null-sink sink_name=null rate={rate} channels=2 format=float32le norewinds=1");
+        let sink =
+            &format!("module-null-sink sink_name=null rate={rate} channels=2 format=float32le norewinds=1");
         let mut server = self.adopt(Command::new("pulseaudio"));
         server.args(
             "-n --daemonize=no --exit-idle-time=-1 --disable-shm -L module-native-protocol-unix".split(' '),
@@ -161,7 +163,8 @@ impl Desktop {
 
     /// Starts the app, with the home as its data folder. `adjust` can add arguments or change its environment.
     pub fn launch(&self, adjust: impl FnOnce(&mut Command) -> &mut Command) -> App<'_> {
-        let (mut command, log) = (self.adopt(Command::new(&self.program)), File::create(self.path("log")).unwrap());
+        let (mut command, log) =
+            (self.adopt(Command::new(&self.program)), File::create(self.path("log")).unwrap());
         command.args(["--data-dir", "."]).stdout(log.try_clone().unwrap()).stderr(log);
         App { process: Process::start(adjust(&mut command)), desktop: self }
     }

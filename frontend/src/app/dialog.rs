@@ -17,22 +17,26 @@ impl App {
             return Ok(());
         }
         let (actions, notices) = (self.actions.0.clone(), self.notices.clone());
-        let answer = move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
-            // Through zenity, a cancelled dialog answers with an empty name.
-            Ok(paths) => {
-                for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
-                    actions.send(errand.action(path)).ok();
+        let answer =
+            move |answer: Result<Vec<PathBuf>, DialogError>, _: Option<DialogFileFilter>| match answer {
+                // Through zenity, a cancelled dialog answers with an empty name.
+                Ok(paths) => {
+                    for path in paths.into_iter().filter(|path| !path.as_os_str().is_empty()) {
+                        actions.send(errand.action(path)).ok();
+                    }
                 }
-            }
-            Err(DialogError::Canceled) => {}
-            Err(error) if can_browse => {
-                log::warn!("the system's file dialog did not work: {error}");
-                actions.send(Action::Browse(errand)).ok();
-            }
-            Err(error) => notices.error(anyhow!("the system's file dialog did not work: {error}")),
-        };
+                Err(DialogError::Canceled) => {}
+                Err(error) if can_browse => {
+                    log::warn!("the system's file dialog did not work: {error}");
+                    actions.send(Action::Browse(errand)).ok();
+                }
+                Err(error) => notices.error(anyhow!("the system's file dialog did not work: {error}")),
+            };
         let (name, extensions) = errand.wanted();
-        let filters = [DialogFileFilter { name, pattern: &extensions.join(";") }, DialogFileFilter { name: "All files", pattern: "*" }];
+        let filters = [
+            DialogFileFilter { name, pattern: &extensions.join(";") },
+            DialogFileFilter { name: "All files", pattern: "*" },
+        ];
         let (place, answer) = (None::<PathBuf>, Box::new(answer));
         let shown = match errand {
             Errand::Export => dialog::show_save_file_dialog(&filters, place, &self.window, answer),

@@ -90,7 +90,13 @@ impl App {
             meter: self.show_performance.then_some(&self.meter),
             pace: self.pace(),
             slot: self.slot,
-            hands: Hands { lit: input.lit(), wheel: input.wheel(), listening: input.listening(), pad_names: input.pad_names(), by_gamepad: input.by_gamepad },
+            hands: Hands {
+                lit: input.lit(),
+                wheel: input.wheel(),
+                listening: input.listening(),
+                pad_names: input.pad_names(),
+                by_gamepad: input.by_gamepad,
+            },
             parameters: presets.parameters(),
             preset_is_loading: presets.is_loading(),
         };
@@ -116,7 +122,8 @@ impl App {
         let picture = video.draw(frame.map(|frame| (frame, look)), scene, shot.as_ref().map(|_| &mut copy));
         // That is in pixels, and the mouse in the window's own units.
         let is_in_play = !self.play.paused && !self.is_covered() && !self.ui.has_pointer();
-        self.input.mouse.picture = picture.filter(|_| is_in_play).map(|picture| picture / self.window.pixel_density());
+        self.input.mouse.picture =
+            picture.filter(|_| is_in_play).map(|picture| picture / self.window.pixel_density());
         shot.map_or(Ok(()), |path| images::write(&path, &copy?))?;
         if is_idle && self.pad_script.as_ref().is_some_and(super::PadScript::has_ended) {
             self.quit.store(true, Ordering::Relaxed);
@@ -138,7 +145,10 @@ impl App {
         let chosen = self.host.settings().config.picture.preset.as_deref();
         match presets.tend(self.trial.as_ref().map(|(path, _)| path.as_path()).or(chosen)) {
             Some(Ok(())) => {
-                let changes = self.trial.take().map(|(_, change)| vec![Change::reset(change.scope, "picture.parameters"), change]);
+                let changes = self
+                    .trial
+                    .take()
+                    .map(|(_, change)| vec![Change::reset(change.scope, "picture.parameters"), change]);
                 changes.into_iter().for_each(|changes| _ = self.actions.0.send(Action::Change(changes)));
             }
             Some(Err(error)) => {

@@ -30,7 +30,14 @@ struct Tray {
 type Entry = (Sender<Action>, Action);
 
 impl Manners {
-    pub fn follow(&mut self, window: &Window, interface: &Interface, paused: bool, actions: &Sender<Action>, notices: &Notices) {
+    pub fn follow(
+        &mut self,
+        window: &Window,
+        interface: &Interface,
+        paused: bool,
+        actions: &Sender<Action>,
+        notices: &Notices,
+    ) {
         let video = window.subsystem();
         // Not every desktop has a way to say so, and nothing else depends on it.
         if paused { video.enable_screen_saver() } else { video.disable_screen_saver() }.ok();
@@ -42,17 +49,28 @@ impl Manners {
 
 impl Tray {
     fn new(actions: &Sender<Action>) -> Result<Self> {
-        let items = [(c"Pause or resume", Action::TogglePause), (c"Mute or unmute", Action::Toggle("audio.mute")), (c"Quit", Action::Quit)];
-        let entries: Box<[Entry]> = items.iter().map(|(_, action)| (actions.clone(), action.clone())).collect();
+        let items = [
+            (c"Pause or resume", Action::TogglePause),
+            (c"Mute or unmute", Action::Toggle("audio.mute")),
+            (c"Quit", Action::Quit),
+        ];
+        let entries: Box<[Entry]> =
+            items.iter().map(|(_, action)| (actions.clone(), action.clone())).collect();
         // SAFETY: this is the main thread, and SDL copies the icon and the text.
         let tray = window::with_icon(|icon| unsafe { tray::SDL_CreateTray(icon.raw(), c"Onca".as_ptr()) })?;
-        let tray = NonNull::new(tray).ok_or_else(sdl3::get_error).context("this desktop has no tray that Onca can use")?;
+        let tray = NonNull::new(tray)
+            .ok_or_else(sdl3::get_error)
+            .context("this desktop has no tray that Onca can use")?;
         // SAFETY: the tray is alive. SDL refuses a null menu or entry by itself, and `entries` outlives the tray.
         unsafe {
             let menu = tray::SDL_CreateTrayMenu(tray.as_ptr());
             for ((label, _), entry) in items.iter().zip(&entries) {
                 let item = tray::SDL_InsertTrayEntryAt(menu, -1, label.as_ptr(), tray::SDL_TRAYENTRY_BUTTON);
-                tray::SDL_SetTrayEntryCallback(item, Some(chosen), std::ptr::from_ref(entry).cast_mut().cast());
+                tray::SDL_SetTrayEntryCallback(
+                    item,
+                    Some(chosen),
+                    std::ptr::from_ref(entry).cast_mut().cast(),
+                );
             }
         }
         Ok(Self { tray, _entries: entries })

@@ -110,7 +110,8 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     // First, so that a wrong file is refused before a window has flashed up.
     let start = args.media.open(args.files.first().map(|path| path.as_path()))?;
     let script = args.tv_test_script.as_deref().map(PadScript::read).transpose()?;
-    let shot = || Some(PadScript::of_screenshot(args.extras.screenshot.clone()?, args.extras.screenshot_frame));
+    let shot =
+        || Some(PadScript::of_screenshot(args.extras.screenshot.clone()?, args.extras.screenshot_frame));
     let sdl = window::init()?;
     let mut app = App::new(args, &sdl, script.or_else(shot), quit)?;
 
@@ -130,7 +131,12 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
 }
 
 impl App {
-    fn new(args: &Args, sdl: &Sdl, mut pad_script: Option<PadScript>, quit: &Arc<AtomicBool>) -> Result<Self> {
+    fn new(
+        args: &Args,
+        sdl: &Sdl,
+        mut pad_script: Option<PadScript>,
+        quit: &Arc<AtomicBool>,
+    ) -> Result<Self> {
         let (notices, toasts) = Notices::channel();
         let mut folder = Folder::new(args.data_dir.as_deref())?;
         let mut settings = Settings::read(&folder, &args.options, &notices);
@@ -252,11 +258,16 @@ impl App {
 
     fn show_pointer(&self, pointer: &MouseUtil) {
         let mouse = &self.input.mouse;
-        pointer.show_cursor(self.ui.wants_pointer() || mouse.is_aiming() || self.ui.has_pointer() && !self.input.by_gamepad);
+        pointer.show_cursor(
+            self.ui.wants_pointer() || mouse.is_aiming() || self.ui.has_pointer() && !self.input.by_gamepad,
+        );
         if pointer.relative_mouse_mode(&self.window) != mouse.is_captured() {
             pointer.set_relative_mouse_mode(&self.window, mouse.is_captured());
             if mouse.is_captured() {
-                self.notices.info(format!("{} frees the mouse", self.host.settings().bindings(Scope::Game).hotkey(&Action::Back)));
+                self.notices.info(format!(
+                    "{} frees the mouse",
+                    self.host.settings().bindings(Scope::Game).hotkey(&Action::Back)
+                ));
             }
         }
     }
@@ -308,7 +319,8 @@ impl App {
         self.display.handle(event);
         if let Event::Window { win_event, .. } = event {
             self.placement = window::placement(&self.window, Some(self.placement));
-            self.has_focus = *win_event == WindowEvent::FocusGained || self.has_focus && *win_event != WindowEvent::FocusLost;
+            self.has_focus = *win_event == WindowEvent::FocusGained
+                || self.has_focus && *win_event != WindowEvent::FocusLost;
             self.settle();
         }
         let is_listening = self.input.listening().is_some() && matches!(event, Event::KeyDown { .. });
@@ -321,7 +333,8 @@ impl App {
         }
         let (before, was_covered) = ((self.input.lit(), self.input.wheel()), self.is_covered());
         let is_start = matches!(event, Event::GamepadButtonDown { button: Button::Start, .. });
-        let action = self.input.handle(event).or((is_start && self.welcome && !was_covered).then_some(Action::Back));
+        let action =
+            self.input.handle(event).or((is_start && self.welcome && !was_covered).then_some(Action::Back));
         action.into_iter().for_each(|action| _ = self.actions.0.send(action));
         self.send_controls();
         if (self.input.lit(), self.input.wheel()) != before && !self.host.emulator.snapshot().running {
@@ -331,7 +344,9 @@ impl App {
 
     fn send_controls(&mut self) {
         let frames = self.host.settings().config.controls.turbo_frames;
-        for (player, (controls, turbo)) in self.input.take_controls().into_iter().zip(self.input.turbo()).enumerate() {
+        for (player, (controls, turbo)) in
+            self.input.take_controls().into_iter().zip(self.input.turbo()).enumerate()
+        {
             self.host.emulator.pads.set(player, controls);
             self.host.emulator.pads.set_turbo(player, turbo, frames);
         }
@@ -359,8 +374,11 @@ impl App {
     fn outlook(&self) -> Outlook {
         let snapshot = self.host.emulator.snapshot();
         // A measured or scripted run goes on through a pause.
-        let measured =
-            if self.script.has_an_end() || self.pad_script.is_some() { self.presented_at + snapshot.length } else { f64::INFINITY };
+        let measured = if self.script.has_an_end() || self.pad_script.is_some() {
+            self.presented_at + snapshot.length
+        } else {
+            f64::INFINITY
+        };
         Outlook {
             running: snapshot.running,
             normal_speed: snapshot.speed == Speed::Normal,

@@ -18,7 +18,8 @@ use crate::store;
 const PATIENCE: f64 = 30.0;
 const MOST_REPEATS: usize = 10_000;
 /// In SDL's order, in which a virtual pad numbers them. [`Control::all`] has the buttons in that order too.
-const AXES: [Axis; 6] = [Axis::LeftX, Axis::LeftY, Axis::RightX, Axis::RightY, Axis::TriggerLeft, Axis::TriggerRight];
+const AXES: [Axis; 6] =
+    [Axis::LeftX, Axis::LeftY, Axis::RightX, Axis::RightY, Axis::TriggerLeft, Axis::TriggerRight];
 
 #[derive(Clone)]
 enum Step {
@@ -41,9 +42,13 @@ pub struct PadScript {
 
 impl PadScript {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = store::read_text(path)?.with_context(|| format!("there is no script at {}", path.display()))?;
+        let text =
+            store::read_text(path)?.with_context(|| format!("there is no script at {}", path.display()))?;
         let mut steps = VecDeque::new();
-        for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+        for (number, line) in (1..)
+            .zip(text.lines().map(str::trim))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        {
             let parsed = parse(line).with_context(|| format!("{}, line {number}", path.display()))?;
             steps.extend(parsed.into_iter().map(|step| (number, step)));
         }
@@ -59,10 +64,15 @@ impl PadScript {
         self.since = clock::now();
         if self.steps.iter().any(|(_, step)| matches!(step, Step::Set(..))) {
             sdl3::hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1");
-            let buttons = Control::all().filter_map(|control| if let Control::Button(button) = control { Some(button) } else { None });
-            let description = VirtualJoystickDescription::new().name("A scripted gamepad").joystick_type(JoystickType::Gamepad);
+            let buttons = Control::all().filter_map(|control| {
+                if let Control::Button(button) = control { Some(button) } else { None }
+            });
+            let description = VirtualJoystickDescription::new()
+                .name("A scripted gamepad")
+                .joystick_type(JoystickType::Gamepad);
             let joysticks = sdl.joystick()?;
-            let plug = joysticks.attach_virtual_joystick(description.with_buttons(buttons).with_axes(AXES))?;
+            let plug =
+                joysticks.attach_virtual_joystick(description.with_buttons(buttons).with_axes(AXES))?;
             self.pad = Some((joysticks.open(plug.id())?, plug));
         }
         Ok(())
@@ -74,12 +84,17 @@ impl PadScript {
 
     /// Takes one step if it can, given what is about to be drawn. Returns where to save that drawing, if anywhere.
     pub fn step(&mut self, texts: &[Arc<Galley>], frames: u64) -> Result<Option<PathBuf>> {
-        let (Some((line, step)), waited) = (self.steps.front(), clock::now() - self.since) else { return Ok(None) };
+        let (Some((line, step)), waited) = (self.steps.front(), clock::now() - self.since) else {
+            return Ok(None);
+        };
         match step {
             Step::Set(control, down) => self.set(*control, *down)?,
             Step::See(wanted, seen) if texts.iter().any(|text| text.text().contains(wanted)) != *seen => {
                 let texts: Vec<_> = texts.iter().map(|text| text.text()).collect();
-                ensure!(waited < PATIENCE, "line {line} of the script waited in vain; the screen has {texts:?}");
+                ensure!(
+                    waited < PATIENCE,
+                    "line {line} of the script waited in vain; the screen has {texts:?}"
+                );
                 return Ok(None);
             }
             Step::Wait(seconds) if waited < *seconds => return Ok(None),
@@ -98,27 +113,37 @@ impl PadScript {
                 let index = AXES.iter().take_while(|&&other| other != axis).count();
                 pad.set_virtual_axis(index as u32, if down { sign * i16::MAX } else { rest })?;
             }
-            _ => pad.set_virtual_button(Control::all().take_while(|&other| other != control).count() as u32, down)?,
+            _ => pad.set_virtual_button(
+                Control::all().take_while(|&other| other != control).count() as u32,
+                down,
+            )?,
         }
         Ok(())
     }
 }
 
 fn parse(line: &str) -> Result<Vec<Step>> {
-    let (verb, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
+    let (verb, rest) =
+        line.split_once(char::is_whitespace).map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
     Ok(match &verb.to_lowercase()[..] {
         "press" => {
             let (chord, times) = rest.split_once('*').unwrap_or((rest, "1"));
             let times = times.trim().parse().ok().filter(|times| (1..=MOST_REPEATS).contains(times));
             let Chord { shift, control } = chord.trim().to_owned().try_into().map_err(anyhow::Error::msg)?;
-            let once = [true, false].map(|down| shift.into_iter().chain([control]).map(move |control| Step::Set(control, down)));
+            let once = [true, false]
+                .map(|down| shift.into_iter().chain([control]).map(move |control| Step::Set(control, down)));
             let once: Vec<_> = once.into_iter().flatten().collect();
-            vec![once; times.with_context(|| format!("a press is repeated from 1 to {MOST_REPEATS} times"))?].concat()
+            vec![once; times.with_context(|| format!("a press is repeated from 1 to {MOST_REPEATS} times"))?]
+                .concat()
         }
         "see" => vec![Step::See(rest.into(), true)],
         "gone" => vec![Step::See(rest.into(), false)],
-        "wait" => vec![Step::Wait(rest.parse().with_context(|| format!("{rest:?} is not a number of seconds"))?)],
-        "frame" => vec![Step::Frame(rest.parse().with_context(|| format!("{rest:?} is not a number of frames"))?)],
+        "wait" => {
+            vec![Step::Wait(rest.parse().with_context(|| format!("{rest:?} is not a number of seconds"))?)]
+        }
+        "frame" => {
+            vec![Step::Frame(rest.parse().with_context(|| format!("{rest:?} is not a number of frames"))?)]
+        }
         "shot" => vec![Step::Shot(rest.into())],
         _ => bail!("{verb:?} is not one of press, see, gone, wait, frame and shot"),
     })

@@ -51,7 +51,10 @@ impl App {
             }
             Action::FastForward(on) => self.play.fast_forward = on,
             Action::Rewind(on) => {
-                ensure!(!on || self.host.settings().config.emulation.rewind_mib > 0, "rewind is off in Settings");
+                ensure!(
+                    !on || self.host.settings().config.emulation.rewind_mib > 0,
+                    "rewind is off in Settings"
+                );
                 self.play.rewinding = on;
                 self.play.stepping |= on;
             }
@@ -63,7 +66,9 @@ impl App {
                 self.set_paused(true);
                 self.play.stepping = true;
             }
-            Action::Press(player, buttons) => self.host.emulator.send(move |runner| runner.press(player, buttons, TAP_FRAMES)),
+            Action::Press(player, buttons) => {
+                self.host.emulator.send(move |runner| runner.press(player, buttons, TAP_FRAMES))
+            }
 
             Action::SaveState(slot) => {
                 let slot = self.select(slot);
@@ -83,7 +88,9 @@ impl App {
                 self.slot = slot;
                 self.notices.info(format!("Slot {slot}"));
             }
-            Action::PreviousSlot => self.perform(Action::SelectSlot((self.slot + Slot::COUNT - 2) % Slot::COUNT + 1))?,
+            Action::PreviousSlot => {
+                self.perform(Action::SelectSlot((self.slot + Slot::COUNT - 2) % Slot::COUNT + 1))?
+            }
             Action::NextSlot => self.perform(Action::SelectSlot(self.slot % Slot::COUNT + 1))?,
 
             Action::EditCheats(edit) => self.host.edit_cheats(edit)?,
@@ -108,7 +115,11 @@ impl App {
             Action::Change(changes) => self.change(changes)?,
             Action::Toggle(key) => {
                 let settings = self.host.settings();
-                self.change([Change::set(settings.scope_of(key), key, *settings.get(Scope::Game, key) != true)])?;
+                self.change([Change::set(
+                    settings.scope_of(key),
+                    key,
+                    *settings.get(Scope::Game, key) != true,
+                )])?;
             }
             Action::Use(setting, scope, path) => self.use_file(setting, scope, &path)?,
             Action::Listen(role, scope) => self.input.listen(role, scope, self.host.settings()),
@@ -139,7 +150,8 @@ impl App {
             self.library.scan(self.host.folder(), &config.library, &self.notices);
         }
         let is_away = config.interface.pause_unfocused && !self.has_focus;
-        let (paused, rewinding) = (self.play.paused || is_covered || is_away, self.play.rewinding && !is_covered);
+        let (paused, rewinding) =
+            (self.play.paused || is_covered || is_away, self.play.rewinding && !is_covered);
         let speed = match (self.play.fast_forward, self.play.slow_motion) {
             (true, _) => config.fast_forward(),
             (false, true) => config.slow_motion(),
@@ -177,13 +189,18 @@ impl App {
     }
 
     fn open(&mut self, path: Option<PathBuf>) -> Result<()> {
-        let preset = Errand::Setting(FileSetting::Preset, self.host.settings().scope_of(FileSetting::Preset.key()));
+        let preset =
+            Errand::Setting(FileSetting::Preset, self.host.settings().scope_of(FileSetting::Preset.key()));
         let errand = match path.as_deref() {
             Some(folder) if folder.is_dir() => Some(Errand::Folder),
             Some(save) if saves::is_named_as_one(save) => Some(Errand::Import),
-            Some(image) if self.host.emulator.snapshot().lid_open && disc::open_all(image).is_some() => Some(Errand::Disc),
+            Some(image) if self.host.emulator.snapshot().lid_open && disc::open_all(image).is_some() => {
+                Some(Errand::Disc)
+            }
             Some(file) if has_extension(file, &[movie::EXTENSION]) => Some(Errand::Movie),
-            Some(file) => [Errand::Cheats, preset].into_iter().find(|errand| has_extension(file, errand.wanted().1)),
+            Some(file) => {
+                [Errand::Cheats, preset].into_iter().find(|errand| has_extension(file, errand.wanted().1))
+            }
             None => None,
         };
         if let Some((errand, path)) = errand.zip(path.clone()) {
@@ -213,7 +230,9 @@ impl App {
     pub(super) fn offer_to_resume(&mut self) -> Result<()> {
         match (self.host.settings().config.emulation.resume, self.host.saved(Slot::Auto)) {
             (Resume::Ask, left) => self.offer = left,
-            (Resume::Always, Some(_)) => self.host.load_state(Slot::Auto).or_else(|error| self.host.report(error))?,
+            (Resume::Always, Some(_)) => {
+                self.host.load_state(Slot::Auto).or_else(|error| self.host.report(error))?
+            }
             _ => {}
         }
         Ok(())
@@ -249,7 +268,8 @@ impl App {
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        let (mut folders, new) = (self.host.settings().config.library.folders.clone(), std::path::absolute(folder)?);
+        let (mut folders, new) =
+            (self.host.settings().config.library.folders.clone(), std::path::absolute(folder)?);
         if !folders.iter().any(|old| new.starts_with(old)) {
             folders.retain(|old| !old.starts_with(&new));
             folders.push(new);
@@ -262,7 +282,8 @@ impl App {
     /// A preset is tried by the GPU, which says later how that went.
     fn use_file(&mut self, setting: FileSetting, scope: Scope, path: &Path) -> Result<()> {
         let path = std::path::absolute(path)?;
-        let change = Change::set(scope, setting.key(), path.to_str().context("that file's name is not Unicode")?);
+        let change =
+            Change::set(scope, setting.key(), path.to_str().context("that file's name is not Unicode")?);
         match setting {
             FileSetting::Database => _ = titles::read_database(&path)?,
             FileSetting::Theme => _ = theme::Custom::read(&path)?,
@@ -286,7 +307,10 @@ impl App {
         let folder = std::path::absolute(self.host.folder().root())?;
         std::fs::create_dir_all(&folder)?;
         let opener = cfg_select! { windows => "explorer", target_os = "macos" => "open", _ => "xdg-open" };
-        let mut child = std::process::Command::new(opener).arg(&folder).spawn().with_context(|| format!("cannot show {}", folder.display()))?;
+        let mut child = std::process::Command::new(opener)
+            .arg(&folder)
+            .spawn()
+            .with_context(|| format!("cannot show {}", folder.display()))?;
         std::thread::spawn(move || child.wait());
         Ok(())
     }

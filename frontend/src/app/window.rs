@@ -43,13 +43,20 @@ pub fn create(sdl: &Sdl, left: Option<Placement>) -> Result<Window> {
     let is_in_view = |left: &Placement| {
         let grip = (i32::from(left.position.0) + i32::from(left.size.0) / 2, i32::from(left.position.1) + 10);
         let displays = video.displays().unwrap_or_default();
-        displays.iter().filter_map(|display| display.get_bounds().ok()).any(|bounds| bounds.contains_point(grip) && left.size.0 as u32 <= 2 * bounds.width() && left.size.1 as u32 <= 2 * bounds.height())
+        displays.iter().filter_map(|display| display.get_bounds().ok()).any(|bounds| {
+            bounds.contains_point(grip)
+                && left.size.0 as u32 <= 2 * bounds.width()
+                && left.size.1 as u32 <= 2 * bounds.height()
+        })
     };
     let left = left.filter(is_in_view);
-    let (width, height) = left.map_or((height * 4 / 3, height + bar), |left| (left.size.0.into(), left.size.1.into()));
+    let (width, height) =
+        left.map_or((height * 4 / 3, height + bar), |left| (left.size.0.into(), left.size.1.into()));
     let mut builder = video.window("Onca", width, height);
     match left {
-        Some(Placement { position: (x, y), maximised: true, .. }) => builder.position(x.into(), y.into()).maximized(),
+        Some(Placement { position: (x, y), maximised: true, .. }) => {
+            builder.position(x.into(), y.into()).maximized()
+        }
         Some(Placement { position: (x, y), .. }) => builder.position(x.into(), y.into()),
         None => builder.position_centered(),
     };
@@ -64,15 +71,25 @@ pub fn create(sdl: &Sdl, left: Option<Placement>) -> Result<Window> {
 pub fn placement(window: &Window, before: Option<Placement>) -> Placement {
     let (maximised, fullscreen) = (window.is_maximized(), window.fullscreen_state() != FullscreenType::Off);
     let ((x, y), (width, height)) = (window.position(), window.size());
-    let now = Placement { position: (x as i16, y as i16), size: (width as u16, height as u16), maximised, fullscreen };
-    before.filter(|_| maximised || fullscreen || window.is_minimized()).map_or(now, |before| Placement { maximised, fullscreen, ..before })
+    let now = Placement {
+        position: (x as i16, y as i16),
+        size: (width as u16, height as u16),
+        maximised,
+        fullscreen,
+    };
+    before.filter(|_| maximised || fullscreen || window.is_minimized()).map_or(now, |before| Placement {
+        maximised,
+        fullscreen,
+        ..before
+    })
 }
 
 /// Lends the app's icon: one of a jaguar's rosettes, which is a broken ring with a spot in it, on gold.
 pub fn with_icon<T>(use_it: impl FnOnce(&Surface) -> T) -> Result<T> {
     const SIZE: u32 = 64;
     let pixel = |at: u32| {
-        let place = egui::vec2((at % SIZE) as f32, (at / SIZE) as f32) - egui::Vec2::splat(SIZE as f32 / 2.0 - 0.5);
+        let place =
+            egui::vec2((at % SIZE) as f32, (at / SIZE) as f32) - egui::Vec2::splat(SIZE as f32 / 2.0 - 0.5);
         let (radius, petal) = (place.length(), (5.0 * place.angle()).sin());
         let ink = (3.0 + 3.5 * petal - (radius - 18.0).abs()).max(5.5 - radius).clamp(0.0, 1.0);
         let [red, green, blue, _] = theme::DARK.accent.lerp_to_gamma(theme::DARK.background, ink).to_array();

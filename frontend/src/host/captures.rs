@@ -39,20 +39,25 @@ impl Host {
         self.emulator.call(|runner| runner.play_movie(movie))?.with_context(refused)?;
         self.playing()?.save.is_borrowed = true;
         if self.keeps_saves {
-            self.notices.info("The movie has its own save, so this game saves nothing until it is opened again");
+            self.notices
+                .info("The movie has its own save, so this game saves nothing until it is opened again");
         }
         Ok(frames)
     }
 
     pub fn is_recording_video(&self) -> bool {
-        self.playing.as_ref().and_then(|playing| playing.video.as_ref()).is_some_and(|video| !video.has_ended())
+        self.playing
+            .as_ref()
+            .and_then(|playing| playing.video.as_ref())
+            .is_some_and(|video| !video.has_ended())
     }
 
     /// With no path, it goes in the data folder. `waits` has the console wait for the encoder when that is behind.
     pub fn record_video(&mut self, path: Option<PathBuf>, waits: bool) -> Result<()> {
         self.key()?;
         let path = path.unwrap_or_else(|| self.folder.dated("videos", "mp4"));
-        let (video, tap) = recording::start(path, self.emulator.snapshot().region, waits, self.notices.clone())?;
+        let (video, tap) =
+            recording::start(path, self.emulator.snapshot().region, waits, self.notices.clone())?;
         self.emulator.send(|runner| runner.set_tap(Some(tap)));
         self.playing()?.video = Some(video);
         Ok(())
@@ -66,8 +71,10 @@ impl Host {
 
     /// Saves all that is needed to see what the player has just seen. Nothing is sent anywhere.
     pub fn report_problem(&mut self) -> Result<()> {
-        let (key, title, path) = (self.key()?.to_owned(), self.title().to_owned(), self.folder.dated("reports", "zip"));
-        let (movie, state) = self.emulator.call(|runner| anyhow::Ok((runner.movie()?, runner.save_state()?)))??;
+        let (key, title, path) =
+            (self.key()?.to_owned(), self.title().to_owned(), self.folder.dated("reports", "zip"));
+        let (movie, state) =
+            self.emulator.call(|runner| anyhow::Ok((runner.movie()?, runner.save_state()?)))??;
         let sections = ["options", "emulation", "video", "audio", "picture"];
         let facts = json!({
             "onca": env!("CARGO_PKG_VERSION"),
@@ -75,7 +82,11 @@ impl Host {
             "game": { "title": title, "sha1": key },
             "settings": serde_json::Map::from_iter(sections.map(|name| (name.into(), self.settings.get(Scope::Game, name).clone()))),
         });
-        let mut extras = vec![("report.json", json::text(&facts)?.into()), ("log.txt", journal::recent().into()), ("now.state", state)];
+        let mut extras = vec![
+            ("report.json", json::text(&facts)?.into()),
+            ("log.txt", journal::recent().into()),
+            ("now.state", state),
+        ];
         extras.extend(self.png().ok().map(|png| ("screenshot.png", png)));
         self.disk.run(move |notices| {
             movie::write(&path, &key, &title, &movie, &extras).context("the report was not saved")?;

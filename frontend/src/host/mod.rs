@@ -81,7 +81,25 @@ struct Playing {
 impl Host {
     pub fn new(emulator: Emulator, folder: Folder, settings: Settings, notices: Notices) -> Result<Self> {
         let disk = Disk::start(notices.clone())?;
-        let mut host = Self { emulator, keeps_saves: true, remembers: false, failures: 0, unsaved: Arc::default(), encoders: Vec::new(), tended: Instant::now(), settings, folder, disk, notices, playing: None, question: None, unwritten: Unwritten::default(), next_autosave: Instant::now(), staged: [None, None], card: None };
+        let mut host = Self {
+            emulator,
+            keeps_saves: true,
+            remembers: false,
+            failures: 0,
+            unsaved: Arc::default(),
+            encoders: Vec::new(),
+            tended: Instant::now(),
+            settings,
+            folder,
+            disk,
+            notices,
+            playing: None,
+            question: None,
+            unwritten: Unwritten::default(),
+            next_autosave: Instant::now(),
+            staged: [None, None],
+            card: None,
+        };
         host.send_settings();
         Ok(host)
     }
@@ -136,7 +154,19 @@ impl Host {
         }
         let (title, bios, first_serial) = (game.title, game.bios, self.emulator.snapshot().serial);
         let (undo, video, time) = (None, None, Duration::ZERO);
-        self.playing = Some(Playing { title, key, save, discs, bios, cheats, undo, video, is_remembered, time, first_serial });
+        self.playing = Some(Playing {
+            title,
+            key,
+            save,
+            discs,
+            bios,
+            cheats,
+            undo,
+            video,
+            is_remembered,
+            time,
+            first_serial,
+        });
         self.next_autosave = Instant::now() + AUTOSAVE_PERIOD;
 
         game.patch.iter().for_each(|patch| self.notices.info(format!("Patched with {patch}")));
@@ -216,7 +246,11 @@ impl Host {
         unsaved.lock().expect(NO_PANIC).push(edit);
         self.disk.run(move |_| {
             let edits = std::mem::take(&mut *unsaved.lock().expect(NO_PANIC));
-            if edits.is_empty() { Ok(()) } else { settings::write(&path, edits).context("the setting was not saved") }
+            if edits.is_empty() {
+                Ok(())
+            } else {
+                settings::write(&path, edits).context("the setting was not saved")
+            }
         });
         Ok(())
     }

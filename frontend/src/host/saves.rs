@@ -41,7 +41,13 @@ impl Earlier {
             restore(memory, &own.unwrap_or_default())
                 .with_context(|| format!("cannot use {}", path.display()))
         });
-        let save = Save { path, stored: memory.to_vec(), protected: restored.is_err(), is_borrowed: false, awaited: None };
+        let save = Save {
+            path,
+            stored: memory.to_vec(),
+            protected: restored.is_err(),
+            is_borrowed: false,
+            awaited: None,
+        };
         let imported = foreign.inspect(|foreign| foreign.put_in(memory)).map(|foreign| imported(&foreign));
         (save, restored.context("playing without saving").map(|()| imported))
     }

@@ -96,7 +96,9 @@ impl Host {
 
     /// Keeps the moment at which a game is left, unless it is halted, or that moment is a movie's.
     pub(super) fn autosave(&mut self) -> Result<()> {
-        let Some(playing) = self.playing.as_ref().filter(|playing| playing.is_remembered) else { return Ok(()) };
+        let Some(playing) = self.playing.as_ref().filter(|playing| playing.is_remembered) else {
+            return Ok(());
+        };
         let (path, first) = (self.folder.state(&playing.key, Slot::Auto), playing.first_serial);
         let is_own = !playing.save.is_borrowed && self.emulator.snapshot().reel != Reel::Playing;
         if !is_own || self.emulator.snapshot().serial < first + FRAMES_BEFORE_AUTOSAVE {
@@ -112,7 +114,8 @@ impl Host {
 
     /// One call takes the state and its picture, so that they are of one frame.
     fn write_state(&mut self, path: PathBuf, notice: Option<String>) -> Result<()> {
-        let capture = |runner: &mut Runner| runner.save_state().map(|state| (state, runner.still(Trim::default())));
+        let capture =
+            |runner: &mut Runner| runner.save_state().map(|state| (state, runner.still(Trim::default())));
         let (state, still) = self.emulator.call(capture)??;
         self.disk.run(move |notices| {
             let thumbnail = still.as_ref().map(images::png).transpose()?;

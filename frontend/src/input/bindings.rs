@@ -130,7 +130,8 @@ impl<T: Clone + PartialEq + TryFrom<String> + Into<String>> Side<T> {
     fn new(key: &'static str, own: &BTreeMap<String, Vec<T>>, defaults: fn(&Role) -> &[&str]) -> Self {
         let mut bound = Vec::new();
         for role in ROLES {
-            let (own, defaults) = (own.get(role.name), defaults(role).iter().flat_map(|&text| T::try_from(text.into())));
+            let (own, defaults) =
+                (own.get(role.name), defaults(role).iter().flat_map(|&text| T::try_from(text.into())));
             let list = own.cloned().unwrap_or_else(|| defaults.collect());
             bound.extend(list.into_iter().map(|to| Bound { to, role, is_default: own.is_none() }));
         }
@@ -145,10 +146,16 @@ impl<T: Clone + PartialEq + TryFrom<String> + Into<String>> Side<T> {
     /// Gives a role this one binding or none, and takes it from any other that has it.
     pub fn rebind(&self, scope: Scope, role: &Role, to: Option<T>) -> Vec<Change> {
         let set = |role: &Role, list: Vec<T>| {
-            Change::set(scope, format!("{}.{}", self.key, role.name), list.into_iter().map(Into::into).collect::<Vec<String>>())
+            Change::set(
+                scope,
+                format!("{}.{}", self.key, role.name),
+                list.into_iter().map(Into::into).collect::<Vec<String>>(),
+            )
         };
         let losers = self.bound.iter().filter(|bound| Some(&bound.to) == to.as_ref() && bound.role != role);
-        let taken = losers.map(|loser| set(loser.role, self.of(loser.role).filter(|its| **its != loser.to).cloned().collect()));
+        let taken = losers.map(|loser| {
+            set(loser.role, self.of(loser.role).filter(|its| **its != loser.to).cloned().collect())
+        });
         taken.chain([set(role, to.iter().cloned().collect())]).collect()
     }
 
@@ -162,7 +169,11 @@ impl Modifier {
     const PREFIXES: [(&str, Self); 3] = [("Ctrl+", Self::Command), ("Alt+", Self::Alt), ("", Self::None)];
 
     pub fn of(held: Mod) -> Self {
-        let command = if cfg!(target_os = "macos") { Mod::LGUIMOD | Mod::RGUIMOD } else { Mod::LCTRLMOD | Mod::RCTRLMOD };
+        let command = if cfg!(target_os = "macos") {
+            Mod::LGUIMOD | Mod::RGUIMOD
+        } else {
+            Mod::LCTRLMOD | Mod::RCTRLMOD
+        };
         match held {
             _ if held.intersects(command) => Self::Command,
             _ if held.intersects(Mod::LALTMOD | Mod::RALTMOD) => Self::Alt,
@@ -175,11 +186,14 @@ impl TryFrom<String> for Stroke {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let starts = |(prefix, _): &(&str, _)| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        let starts = |(prefix, _): &(&str, _)| {
+            text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
         let (prefix, modifier) = Modifier::PREFIXES.into_iter().find(starts).unwrap_or(("", Modifier::None));
         let typed = &text[prefix.len()..];
         let name = Scancode::from_name(typed).map(|key| key.name().to_owned());
-        let name = name.or_else(|| Keycode::from_name(typed).map(Keycode::name)).filter(|name| !name.is_empty());
+        let name =
+            name.or_else(|| Keycode::from_name(typed).map(Keycode::name)).filter(|name| !name.is_empty());
         Ok(Self { modifier, name: name.ok_or_else(|| format!("there is no key named {typed:?}"))? })
     }
 }
@@ -216,7 +230,8 @@ impl TryFrom<String> for Chord {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let (shift, control) = text.split_once('+').map_or((None, &text[..]), |(shift, control)| (Some(shift), control));
+        let (shift, control) =
+            text.split_once('+').map_or((None, &text[..]), |(shift, control)| (Some(shift), control));
         Ok(Self { shift: shift.map(Control::named).transpose()?, control: Control::named(control)? })
     }
 }
@@ -243,7 +258,10 @@ mod tests {
 
     #[test]
     fn every_default_is_read_is_written_back_the_same_and_works_one_role() {
-        fn check<T: Clone + PartialEq + TryFrom<String> + Into<String>>(side: &Side<T>, defaults: fn(&Role) -> &[&str]) {
+        fn check<T: Clone + PartialEq + TryFrom<String> + Into<String>>(
+            side: &Side<T>,
+            defaults: fn(&Role) -> &[&str],
+        ) {
             let written: Vec<String> = side.bound.iter().map(|bound| bound.to.clone().into()).collect();
             assert_eq!(written, ROLES.iter().flat_map(defaults).copied().collect::<Vec<_>>());
             assert_eq!(written.iter().collect::<std::collections::HashSet<_>>().len(), written.len());
@@ -251,7 +269,12 @@ mod tests {
         let bindings = Bindings::new(&Controls::default());
         check(&bindings.keyboard, |role| role.keys);
         check(&bindings.gamepad, |role| role.chords);
-        assert!(Buttons::all().iter().map(Role::of_button).all(|role| !role.keys.is_empty() && !role.chords.is_empty()));
+        assert!(
+            Buttons::all()
+                .iter()
+                .map(Role::of_button)
+                .all(|role| !role.keys.is_empty() && !role.chords.is_empty())
+        );
     }
 
     #[test]

@@ -41,7 +41,8 @@ const MOUSE: &[(Control, Buttons)] =
     &[(Control::Button(Button::South), Buttons::A), (Control::Button(Button::East), Buttons::B)];
 
 /// The stick and then the pedals, as [`Controls`] has them, and the other stick.
-const AXES: [Axis; 6] = [Axis::LeftX, Axis::LeftY, Axis::TriggerLeft, Axis::TriggerRight, Axis::RightX, Axis::RightY];
+const AXES: [Axis; 6] =
+    [Axis::LeftX, Axis::LeftY, Axis::TriggerLeft, Axis::TriggerRight, Axis::RightX, Axis::RightY];
 
 /// One of a gamepad's controls going down or coming up.
 #[derive(Clone, Copy)]
@@ -94,7 +95,13 @@ impl Gamepads {
     pub fn reseat(&mut self, player: usize) {
         let next = (player + 1) % self.seats.len();
         for seat in self.pads.iter_mut().flat_map(|pad| &mut pad.player) {
-            *seat = if *seat == player { next } else if *seat == next { player } else { *seat };
+            *seat = if *seat == player {
+                next
+            } else if *seat == next {
+                player
+            } else {
+                *seat
+            };
         }
     }
 
@@ -107,17 +114,29 @@ impl Gamepads {
     pub fn edges(&mut self, event: &Event) -> Vec<Edge> {
         let (pad, controls) = match *event {
             Event::GamepadAdded { which, .. } => return self.add(which),
-            Event::GamepadRemoved { which, .. } => (which, Control::all().map(|control| (control, false)).collect()),
+            Event::GamepadRemoved { which, .. } => {
+                (which, Control::all().map(|control| (control, false)).collect())
+            }
             Event::GamepadButtonDown { which, button, .. } => (which, vec![(Control::Button(button), true)]),
             Event::GamepadButtonUp { which, button, .. } => (which, vec![(Control::Button(button), false)]),
             Event::GamepadAxisMotion { which, axis, value, .. } => {
                 self.pads.iter_mut().filter(|pad| pad.id == which).for_each(|pad| pad.tilt(axis, value));
-                (which, vec![(Control::Axis(axis, -1), value < -THRESHOLD), (Control::Axis(axis, 1), value > THRESHOLD)])
+                (
+                    which,
+                    vec![
+                        (Control::Axis(axis, -1), value < -THRESHOLD),
+                        (Control::Axis(axis, 1), value > THRESHOLD),
+                    ],
+                )
             }
             _ => return Vec::new(),
         };
-        let Some(holds) = self.pads.iter().find(|known| known.id == pad).map(|pad| &pad.holds) else { return Vec::new() };
-        let changed = controls.into_iter().filter(|&(control, down)| control.name().is_some() && holds.has(control) != down);
+        let Some(holds) = self.pads.iter().find(|known| known.id == pad).map(|pad| &pad.holds) else {
+            return Vec::new();
+        };
+        let changed = controls
+            .into_iter()
+            .filter(|&(control, down)| control.name().is_some() && holds.has(control) != down);
         changed.map(|(control, down)| Edge { pad, control, down }).collect()
     }
 
@@ -126,9 +145,14 @@ impl Gamepads {
         if !edge.down {
             let role = pad.holds.release(edge.control)?;
             let pointed = pad.pointed.take_if(|_| role.target == Target::Wheel);
-            return pad.player.zip(pointed).map(|(player, key)| Action::Press(player, key)).or_else(|| role.action()?.release());
+            return pad
+                .player
+                .zip(pointed)
+                .map(|(player, key)| Action::Press(player, key))
+                .or_else(|| role.action()?.release());
         }
-        let role = pad.meaning(edge.control, pad.player.map_or(Device::Pad, |player| self.seats[player]), bindings);
+        let role =
+            pad.meaning(edge.control, pad.player.map_or(Device::Pad, |player| self.seats[player]), bindings);
         pad.holds.press(Held { control: edge.control, role, is_for_menu: in_menu });
         role?.action().filter(|&action| !in_menu || *action == Action::Back).cloned()
     }
@@ -147,8 +171,17 @@ impl Gamepads {
     fn add(&mut self, id: JoystickId) -> Vec<Edge> {
         match self.subsystem.open(id) {
             Ok(device) => {
-                let (name, holds) = (device.name().unwrap_or_else(|| "A gamepad".to_owned()), Holds::default());
-                self.pads.push(Pad { id, name, player: None, axes: [0; _], holds, pointed: None, _device: device });
+                let (name, holds) =
+                    (device.name().unwrap_or_else(|| "A gamepad".to_owned()), Holds::default());
+                self.pads.push(Pad {
+                    id,
+                    name,
+                    player: None,
+                    axes: [0; _],
+                    holds,
+                    pointed: None,
+                    _device: device,
+                });
                 self.fill_seats();
             }
             Err(error) => self.notices.error(anyhow::Error::new(error).context("cannot open a gamepad")),
@@ -182,7 +215,10 @@ impl Pad {
     }
 
     fn tilt(&mut self, axis: Axis, value: i16) {
-        AXES.iter().zip(&mut self.axes).filter(|(known, _)| **known == axis).for_each(|(_, held)| *held = value);
+        AXES.iter()
+            .zip(&mut self.axes)
+            .filter(|(known, _)| **known == axis)
+            .for_each(|(_, held)| *held = value);
         let [x, y, _, _, right_x, right_y] = self.axes.map(f32::from);
         let out = [(x, y), (right_x, right_y)].into_iter().find(|(x, y)| x.hypot(*y) > POINTING);
         if let Some((x, y)) = out.filter(|_| self.wheel().is_some()) {
@@ -210,6 +246,7 @@ impl Pad {
             return Some(bound.role);
         }
         let own = own.iter().find(|&&(its, _)| its == control).map(|&(_, button)| Role::of_button(button));
-        own.or(plain.map(|bound| bound.role)).filter(|_| !(device.has_stick() && matches!(control, Control::Axis(..))))
+        own.or(plain.map(|bound| bound.role))
+            .filter(|_| !(device.has_stick() && matches!(control, Control::Axis(..))))
     }
 }

@@ -30,7 +30,9 @@ impl Keyboard {
                 let is_it = |stroke: &Stroke, role| Some(stroke) == self::stroke(event, role).as_ref();
                 let matches = bindings.bound.iter().filter(|bound| is_it(&bound.to, bound.role));
                 // Two can match with a modifier held, or on a layout that has a hotkey's letter on one of the pad's keys.
-                let bound = matches.min_by_key(|bound| (bound.to.modifier == Modifier::None, bound.is_default, bound.role.action().is_none()))?;
+                let bound = matches.min_by_key(|bound| {
+                    (bound.to.modifier == Modifier::None, bound.is_default, bound.role.action().is_none())
+                })?;
                 let action = bound.role.action().cloned();
                 if in_menu && action.is_some() && !works_in_menus(&bound.to) {
                     return None;
@@ -52,7 +54,8 @@ impl Keyboard {
             let full = |button| if held.contains(button) { i16::MAX } else { 0 };
             let [up, down, left, right] = HAT.map(|(_, arrow)| full(arrow));
             let axes = controls.stick.iter_mut().chain(&mut controls.pedals);
-            axes.zip([right - left, down - up, down, up]).for_each(|(axis, by)| *axis = axis.saturating_add(by));
+            axes.zip([right - left, down - up, down, up])
+                .for_each(|(axis, by)| *axis = axis.saturating_add(by));
             HAT.into_iter().for_each(|(key, arrow)| held.set(arrow, held.contains(key)));
         }
         controls.buttons |= held;
@@ -73,5 +76,6 @@ pub fn stroke(event: &Event, role: &Role) -> Option<Stroke> {
 
 /// The other keys are for typing and for moving about.
 fn works_in_menus(stroke: &Stroke) -> bool {
-    stroke.modifier != Modifier::None || stroke.name.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
+    stroke.modifier != Modifier::None
+        || stroke.name.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
 }

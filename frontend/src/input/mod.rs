@@ -66,7 +66,17 @@ impl Input {
     pub fn new(gamepads: GamepadSubsystem, notices: Notices) -> Self {
         let (mouse, navigation, keyboard, devices) = Default::default();
         let (gamepads, bindings) = (Gamepads::new(gamepads, notices), Bindings::new(&Default::default()));
-        Self { mouse, navigation, by_gamepad: false, keyboard, gamepads, devices, bindings, in_menu: false, listener: None }
+        Self {
+            mouse,
+            navigation,
+            by_gamepad: false,
+            keyboard,
+            gamepads,
+            devices,
+            bindings,
+            in_menu: false,
+            listener: None,
+        }
     }
 
     pub fn follow(&mut self, settings: &Settings) {
@@ -102,7 +112,10 @@ impl Input {
 
     /// The role that is waiting for a binding, and for how many seconds more.
     pub fn listening(&self) -> Option<(&'static Role, f64)> {
-        self.listener.as_ref().map(|listener| (listener.role, listener.until - clock::now())).filter(|&(_, left)| left > 0.0)
+        self.listener
+            .as_ref()
+            .map(|listener| (listener.role, listener.until - clock::now()))
+            .filter(|&(_, left)| left > 0.0)
     }
 
     pub fn handle(&mut self, event: &Event) -> Option<Action> {
@@ -119,12 +132,16 @@ impl Input {
                 self.gamepads.remove(which);
                 from_gamepad
             }
-            (Event::KeyDown { scancode: Some(Scancode::Escape), .. } | Event::MouseButtonDown { .. }, Some(_)) => {
+            (
+                Event::KeyDown { scancode: Some(Scancode::Escape), .. } | Event::MouseButtonDown { .. },
+                Some(_),
+            ) => {
                 self.listener = None;
                 Some(Action::Change(Vec::new()))
             }
             (Event::KeyDown { repeat, .. }, Some(Listener { role, scope, bindings, .. })) => {
-                let stroke = keyboard::stroke(event, role).filter(|_| !repeat && role.target != Target::Wheel)?;
+                let stroke =
+                    keyboard::stroke(event, role).filter(|_| !repeat && role.target != Target::Wheel)?;
                 let changes = bindings.keyboard.rebind(*scope, role, Some(stroke));
                 self.listener = None;
                 Some(Action::Change(changes))
@@ -149,7 +166,8 @@ impl Input {
 
     /// The buttons that are to press themselves.
     pub fn turbo(&self) -> [Buttons; MAX_PLAYERS] {
-        let mut players = self.gamepads.by_player().map(|pad| pad.map(|pad| pad.holds.turbo()).unwrap_or_default());
+        let mut players =
+            self.gamepads.by_player().map(|pad| pad.map(|pad| pad.holds.turbo()).unwrap_or_default());
         players[0] |= self.keyboard.holds.turbo();
         players
     }
@@ -233,7 +251,9 @@ impl<T: Copy + PartialEq> Holds<T> {
     }
 
     fn turbo(&self) -> Buttons {
-        self.targets().filter_map(|target| if let Target::Turbo(button) = *target { Some(button) } else { None }).collect()
+        self.targets()
+            .filter_map(|target| if let Target::Turbo(button) = *target { Some(button) } else { None })
+            .collect()
     }
 
     fn lit(&self) -> Buttons {

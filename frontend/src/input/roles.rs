@@ -91,13 +91,39 @@ pub static ROLES: &[Role] = {
 /// The keypad, row by row.
 pub const KEYPAD: [Buttons; 12] = {
     use Buttons as B;
-    [B::KEY_1, B::KEY_2, B::KEY_3, B::KEY_4, B::KEY_5, B::KEY_6, B::KEY_7, B::KEY_8, B::KEY_9, B::STAR, B::KEY_0, B::HASH]
+    [
+        B::KEY_1,
+        B::KEY_2,
+        B::KEY_3,
+        B::KEY_4,
+        B::KEY_5,
+        B::KEY_6,
+        B::KEY_7,
+        B::KEY_8,
+        B::KEY_9,
+        B::STAR,
+        B::KEY_0,
+        B::HASH,
+    ]
 };
 
 /// The keypad as a clock's face: 0 is at the top, each digit at its hour, and * and # at ten and eleven.
 pub const WHEEL: [Buttons; 12] = {
     use Buttons as B;
-    [B::KEY_0, B::KEY_1, B::KEY_2, B::KEY_3, B::KEY_4, B::KEY_5, B::KEY_6, B::KEY_7, B::KEY_8, B::KEY_9, B::STAR, B::HASH]
+    [
+        B::KEY_0,
+        B::KEY_1,
+        B::KEY_2,
+        B::KEY_3,
+        B::KEY_4,
+        B::KEY_5,
+        B::KEY_6,
+        B::KEY_7,
+        B::KEY_8,
+        B::KEY_9,
+        B::STAR,
+        B::HASH,
+    ]
 };
 
 impl Role {

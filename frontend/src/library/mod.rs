@@ -94,7 +94,8 @@ impl Library {
     pub fn scan(&mut self, folder: &Folder, sources: &Sources, notices: &Notices) {
         if self.scanned.as_ref() != Some(sources) {
             self.scanned = Some(sources.clone());
-            self.scan = Some(scan::start(folder.library(), sources.clone(), self.files.clone(), notices.clone()));
+            self.scan =
+                Some(scan::start(folder.library(), sources.clone(), self.files.clone(), notices.clone()));
             self.progress = Some((0, 0));
         }
     }
@@ -146,11 +147,13 @@ impl Library {
     fn arrange(&mut self) {
         let entry = |path: &PathBuf, key: &String, name: &str, cover: Option<&PathBuf>| {
             let (title, detail) = titles::tidy(name);
-            let (words, played) = (format!("{title}\t{detail}").to_lowercase(), self.records.get(key).cloned());
+            let (words, played) =
+                (format!("{title}\t{detail}").to_lowercase(), self.records.get(key).cloned());
             let (path, key, cover) = (path.clone(), key.clone(), cover.cloned());
             Entry { path, key, title, detail, cover, played: played.unwrap_or_default(), words }
         };
-        let found = |file: &Found| Some(entry(&file.path, file.key.as_ref()?, &file.name, file.cover.as_ref()));
+        let found =
+            |file: &Found| Some(entry(&file.path, file.key.as_ref()?, &file.name, file.cover.as_ref()));
         let mut games: Vec<_> = self.files.iter().filter_map(found).collect();
         let keys: HashSet<_> = self.files.iter().flat_map(|file| &file.key).collect();
         let mut others: Vec<_> = self.records.iter().filter(|(key, _)| !keys.contains(key)).collect();

@@ -37,7 +37,8 @@ struct Scan {
 /// It stops early if the receiver is dropped.
 pub fn start(cache: PathBuf, sources: Sources, known: Vec<Found>, notices: Notices) -> Receiver<Report> {
     let (reports, receiver) = mpsc::channel();
-    let mut scan = Scan { cache, database: HashMap::new(), covers: HashMap::new(), reports, notices: notices.clone() };
+    let mut scan =
+        Scan { cache, database: HashMap::new(), covers: HashMap::new(), reports, notices: notices.clone() };
     let started = thread::Builder::new().name("library".into()).spawn(move || scan.run(&sources, known));
     started.context("cannot start a thread").map_err(|error| notices.error(error)).ok();
     receiver
@@ -52,7 +53,8 @@ impl Scan {
             Err(error) => self.notices.error(error),
         }
         let mut paths: Vec<_> = sources.folders.iter().flat_map(|folder| self.list(folder)).collect();
-        let boxes = retroarch.iter().map(|folder| folder.join(titles::BOX_ART)).filter(|folder| folder.is_dir());
+        let boxes =
+            retroarch.iter().map(|folder| folder.join(titles::BOX_ART)).filter(|folder| folder.is_dir());
         let chosen = sources.covers.iter().flat_map(|folder| self.list(folder));
         // Of two with one name, the later is used.
         let pictures = boxes.flat_map(|folder| self.list(&folder)).chain(paths.iter().cloned()).chain(chosen);
@@ -82,22 +84,29 @@ impl Scan {
 
     /// Every file in a folder and below it that is not hidden, and whose name JSON can hold.
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        if let Err(error) = fs::read_dir(folder).with_context(|| format!("cannot look in {}", folder.display())) {
+        if let Err(error) =
+            fs::read_dir(folder).with_context(|| format!("cannot look in {}", folder.display()))
+        {
             self.notices.error(error);
         }
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        let visible = entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        let files = visible.flatten().filter(|entry| entry.file_type().is_file() && entry.path().to_str().is_some());
+        let visible = entries.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        let files =
+            visible.flatten().filter(|entry| entry.file_type().is_file() && entry.path().to_str().is_some());
         files.map(walkdir::DirEntry::into_path).collect()
     }
 
     fn look_at(&self, path: &Path, known: Option<Found>) -> Option<Found> {
         let metadata = fs::metadata(path).ok()?;
-        let time = jiff::Timestamp::try_from(metadata.modified().ok()?).map_or(0, |time| time.as_millisecond());
+        let time =
+            jiff::Timestamp::try_from(metadata.modified().ok()?).map_or(0, |time| time.as_millisecond());
         let stamp = (metadata.len(), time);
         let mut file = known.filter(|known| known.stamp == stamp).unwrap_or_else(|| identify(path, stamp));
         let stem = titles::stem(path);
-        file.name = file.sums.iter().flatten().find_map(|sum| self.database.get(sum)).unwrap_or(&stem).clone();
+        file.name =
+            file.sums.iter().flatten().find_map(|sum| self.database.get(sum)).unwrap_or(&stem).clone();
         let names = [&stem, &file.name, &titles::tidy(&file.name).0];
         file.cover = names.into_iter().find_map(|name| self.covers.get(&titles::likeness(name))).cloned();
         Some(file)
@@ -123,8 +132,10 @@ fn identify(path: &Path, stamp: (u64, i64)) -> Found {
 /// The files that a cue sheet or a list of discs names, which are not games by themselves.
 fn parts_of(path: &Path) -> Vec<PathBuf> {
     let is_list = has_extension(path, &["m3u"]);
-    let text: Result<_> = if is_list || has_extension(path, &["cue"]) { store::read_text(path) } else { Ok(None) };
+    let text: Result<_> =
+        if is_list || has_extension(path, &["cue"]) { store::read_text(path) } else { Ok(None) };
     let text = text.ok().flatten().unwrap_or_default();
-    let names = text.lines().filter_map(|line| if is_list { Some(line.trim()) } else { line.split('"').nth(1) });
+    let names =
+        text.lines().filter_map(|line| if is_list { Some(line.trim()) } else { line.split('"').nth(1) });
     names.filter_map(|name| Some(path.parent()?.join(name))).collect()
 }

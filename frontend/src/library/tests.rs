@@ -72,8 +72,14 @@ fn a_scan_finds_games_names_and_covers_and_the_next_start_has_them_at_once() {
 #[test]
 fn games_from_elsewhere_are_listed_once_while_they_exist_and_the_recent_come_newest_first() {
     let elsewhere = tempfile::Builder::new().prefix("zoo (").tempfile().unwrap();
-    let played = |path: &Path, last, favourite| Played { path: Some(path.into()), last, favourite, seconds: 0 };
-    let found = |name: &str| Found { path: name.into(), key: Some(name.into()), name: name.into(), ..Found::default() };
+    let played =
+        |path: &Path, last, favourite| Played { path: Some(path.into()), last, favourite, seconds: 0 };
+    let found = |name: &str| Found {
+        path: name.into(),
+        key: Some(name.into()),
+        name: name.into(),
+        ..Found::default()
+    };
     let records = [
         ("a", played("a".as_ref(), Some(5), false)),
         ("b", played("b".as_ref(), None, true)),
@@ -81,7 +87,8 @@ fn games_from_elsewhere_are_listed_once_while_they_exist_and_the_recent_come_new
         ("new build", played(elsewhere.path(), Some(9), false)),
         ("gone", played("/no/such/game.j64".as_ref(), Some(7), true)),
     ];
-    let library = Library::of(vec![found("b"), found("a")], records.map(|(key, played)| (key.into(), played)).into());
+    let library =
+        Library::of(vec![found("b"), found("a")], records.map(|(key, played)| (key.into(), played)).into());
     assert_eq!(titles(&library, Shelf::All, ""), ["A", "B", "Zoo"]);
     assert_eq!(titles(&library, Shelf::Recent, ""), ["Zoo", "A"]);
     assert_eq!(titles(&library, Shelf::Favourites, ""), ["B"]);

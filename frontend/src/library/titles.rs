@@ -55,10 +55,13 @@ pub fn likeness(name: &str) -> String {
 pub fn tidy(name: &str) -> (String, String) {
     let name = name.replace('_', " ");
     let (title, tags) = name.split_at(name.find(['(', '[']).filter(|&at| at > 0).unwrap_or(name.len()));
-    let remarks: Vec<_> = tags.split('(').skip(1).filter_map(|tag| Some(tag.split_once(')')?.0.trim())).collect();
+    let remarks: Vec<_> =
+        tags.split('(').skip(1).filter_map(|tag| Some(tag.split_once(')')?.0.trim())).collect();
     let mut title = title.split_whitespace().collect::<Vec<_>>().join(" ");
     // Catalogues file "The Humans - Part 2" as "Humans, The - Part 2".
-    if let Some((first, rest)) = title.split_once(", The").filter(|(_, rest)| rest.is_empty() || rest.starts_with(" - ")) {
+    if let Some((first, rest)) =
+        title.split_once(", The").filter(|(_, rest)| rest.is_empty() || rest.starts_with(" - "))
+    {
         title = format!("The {first}{rest}");
     }
     if title == title.to_lowercase() {

@@ -175,8 +175,13 @@ mod tests {
         let (level, tick) = (None, None);
         meter.frame_ran(&Timing { serial: 1, due, start, end, work: 0.0, input, level, tick, dropped: 0 });
         let swap = Swap { woke: now, started: now, returned: now };
-        let drawing =
-            Drawing { due, laid_out: now, built: now, swap, shown: Some(Shown { serial: 1, input, polled: start }) };
+        let drawing = Drawing {
+            due,
+            laid_out: now,
+            built: now,
+            swap,
+            shown: Some(Shown { serial: 1, input, polled: start }),
+        };
         let pace = Pace { mode: Pacing::Jaguar, fallback: None, locked: false, period: None, misses: 0 };
         let iteration = meter.drawn(&drawing, &pace, &Snapshot::default());
         [iteration.to_poll, iteration.to_present].map(|latency| Some((latency? / MS).round()))

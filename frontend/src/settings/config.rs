@@ -179,7 +179,10 @@ impl Config {
 
 impl Look {
     pub fn trim(&self) -> Trim {
-        Trim { crop: [self.crop_sides, self.crop_ends].map(|crop| crop as usize), deinterlace: self.deinterlace }
+        Trim {
+            crop: [self.crop_sides, self.crop_ends].map(|crop| crop as usize),
+            deinterlace: self.deinterlace,
+        }
     }
 }
 

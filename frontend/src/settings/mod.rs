@@ -92,7 +92,8 @@ impl Settings {
     }
 
     pub fn choose_game(&mut self, key: Option<String>) {
-        *self = Self::of(self.saved.clone(), self.overrides.clone(), key).expect("every layer has been checked");
+        *self =
+            Self::of(self.saved.clone(), self.overrides.clone(), key).expect("every layer has been checked");
     }
 
     /// Returns the change as the file must have it, for [`write`]. One that is refused changes nothing.
@@ -149,7 +150,10 @@ impl Settings {
         let own = game.as_ref().and_then(|key| saved["games"].get(key));
         let [all, config] = [None, own].map(|own| {
             let mut tree = json!({});
-            [Some(&saved), own, Some(&overrides)].into_iter().flatten().for_each(|layer| lay(&mut tree, layer));
+            [Some(&saved), own, Some(&overrides)]
+                .into_iter()
+                .flatten()
+                .for_each(|layer| lay(&mut tree, layer));
             Config::deserialize(tree)
         });
         let (all, config) = (all?, config?);

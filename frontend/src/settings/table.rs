@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::action::FileSetting;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Group {
     #[default]
     General,
@@ -43,7 +43,8 @@ impl Row {
     /// `words` are in lower case.
     pub fn mentions(&self, words: &str) -> bool {
         let choices = if let Kind::Choice(choices) = &self.kind { &choices[..] } else { &[] };
-        let texts = [self.label, self.help, &self.key].into_iter().chain(choices.iter().map(|&(label, _)| label));
+        let texts =
+            [self.label, self.help, &self.key].into_iter().chain(choices.iter().map(|&(label, _)| label));
         let text = texts.collect::<Vec<_>>().join(" ").to_lowercase();
         words.split_whitespace().all(|word| text.contains(word))
     }
@@ -60,7 +61,13 @@ pub fn rows() -> &'static [Row] {
             (Group::Controls, controls()),
         ];
         let own = own.into_iter().flat_map(|(group, rows)| {
-            rows.into_iter().map(move |(key, label, kind, help)| Row { group, key: key.into(), label, help, kind })
+            rows.into_iter().map(move |(key, label, kind, help)| Row {
+                group,
+                key: key.into(),
+                label,
+                help,
+                kind,
+            })
         });
         let core = DEFINITIONS.iter().map(|definition| Row {
             group: if PORT_KEYS.contains(&definition.key) { Group::Controls } else { Group::Console },
@@ -87,7 +94,11 @@ fn choice<T: Into<Value>>(choices: impl IntoIterator<Item = (&'static str, T)>) 
     Kind::Choice(choices.into_iter().map(|(label, value)| (label, value.into())).collect())
 }
 
-fn file(setting: FileSetting, label: &'static str, help: &'static str) -> (&'static str, &'static str, Kind, &'static str) {
+fn file(
+    setting: FileSetting,
+    label: &'static str,
+    help: &'static str,
+) -> (&'static str, &'static str, Kind, &'static str) {
     (setting.key(), label, Kind::File(setting), help)
 }
 

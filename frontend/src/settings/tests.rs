@@ -33,7 +33,10 @@ fn a_change_keeps_every_other_key_known_or_not_and_a_reset_erases_its_own() {
         read_tree(&path).unwrap()
     };
     assert_eq!(set(Some("pal"))["options"], json!({ "onca_region": "pal" }));
-    assert_eq!(set(None), json!({ "version": 1, "audio": { "target_ms": 20, "balance": 0.5 }, "skin": "Café" }));
+    assert_eq!(
+        set(None),
+        json!({ "version": 1, "audio": { "target_ms": 20, "balance": 0.5 }, "skin": "Café" })
+    );
 }
 
 #[test]
@@ -82,7 +85,10 @@ fn the_command_line_outranks_a_games_own_value_which_outranks_that_for_all() {
     settings.choose_game(Some("first".into()));
     assert_eq!(settings.config.emulation.run_ahead, 4);
     settings.apply(Change::reset(Scope::Game, KEY)).unwrap();
-    assert_eq!((settings.config.emulation.run_ahead, &settings.saved), (1, &json!({"emulation": {"run_ahead": 1}})));
+    assert_eq!(
+        (settings.config.emulation.run_ahead, &settings.saved),
+        (1, &json!({"emulation": {"run_ahead": 1}}))
+    );
 }
 
 #[test]
@@ -92,7 +98,9 @@ fn every_value_that_the_table_offers_is_taken_and_every_default_is_offered() {
         let values: Vec<Value> = match &row.kind {
             Kind::Switch => vec![true.into(), false.into()],
             Kind::Choice(choices) => choices.iter().map(|(_, value)| value.clone()).collect(),
-            &Kind::Range { least, most, step, .. } => (least..=most).step_by(step as usize).map(Value::from).collect(),
+            &Kind::Range { least, most, step, .. } => {
+                (least..=most).step_by(step as usize).map(Value::from).collect()
+            }
             Kind::File(_) => vec!["a file".into(), Value::Null],
         };
         assert!(values.contains(settings.get(Scope::All, &row.key)), "{}", row.key);

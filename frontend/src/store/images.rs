@@ -29,5 +29,8 @@ pub fn read(path: &Path, most: u32) -> Result<Option<RgbaImage>> {
     let Some(bytes) = super::read(path)? else { return Ok(None) };
     let image = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.decode();
     let image = image.with_context(|| format!("cannot show {}", path.display()))?;
-    Ok(Some(if image.width().max(image.height()) > most { image.thumbnail(most, most) } else { image }.into_rgba8()))
+    Ok(Some(
+        if image.width().max(image.height()) > most { image.thumbnail(most, most) } else { image }
+            .into_rgba8(),
+    ))
 }

@@ -59,8 +59,11 @@ impl fmt::Display for Slot {
 impl Folder {
     /// The folder that the user chose, or else the program's own if it is portable, or else the platform's.
     pub fn new(chosen: Option<&Path>) -> Result<Self> {
-        let portable = || Some(std::env::current_exe().ok()?.parent()?.to_owned()).filter(|own| own.join(PORTABLE).exists());
-        let root = chosen.map(Path::to_owned).or_else(portable).or_else(|| Some(dirs::data_dir()?.join("onca")));
+        let portable = || {
+            Some(std::env::current_exe().ok()?.parent()?.to_owned()).filter(|own| own.join(PORTABLE).exists())
+        };
+        let root =
+            chosen.map(Path::to_owned).or_else(portable).or_else(|| Some(dirs::data_dir()?.join("onca")));
         let root = root.context("this system has no folder for a user's data; name one with --data-dir")?;
         Ok(Self { root, instance: 1 })
     }
@@ -105,7 +108,7 @@ impl Folder {
 
     /// A new file's name, from the time of day.
     pub fn dated(&self, folder: &str, extension: &str) -> PathBuf {
-        let time = jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S-%3f").to_string();
+        let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S-%3f").to_string();
         self.root.join(folder).join(format!("onca-{time}.{extension}"))
     }
 
@@ -136,7 +139,9 @@ impl Folder {
     /// The newest of every instance's automatic states.
     pub fn last_left(&self, key: &str) -> PathBuf {
         let paths = (1..=INSTANCES).map(|instance| Self { instance, ..self.clone() }.state(key, Slot::Auto));
-        paths.max_by_key(|path| fs::metadata(path).and_then(|file| file.modified()).ok()).expect("there are several")
+        paths
+            .max_by_key(|path| fs::metadata(path).and_then(|file| file.modified()).ok())
+            .expect("there are several")
     }
 }
 

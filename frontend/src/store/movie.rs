@@ -89,7 +89,8 @@ pub fn read(path: &Path, key: &str) -> Result<Movie> {
     };
     let index: Index = json::parse(INDEX.as_ref(), str::from_utf8(&file(INDEX)?)?)?;
     ensure!(index.game == key, "it was made with another game, or another dump of it: {}", index.title);
-    let takes = index.takes.into_iter().enumerate().map(|(number, take)| take.with(file(&state_name(number))?));
+    let takes =
+        index.takes.into_iter().enumerate().map(|(number, take)| take.with(file(&state_name(number))?));
     Ok(Movie { takes: takes.collect::<Result<_>>()?, end: u64::from_str_radix(&index.end, 16)? })
 }
 
@@ -105,7 +106,13 @@ impl Entry {
         };
         let run = |&(frames, players): &(u32, Players)| {
             let busy = (1..).zip(players).filter(|(_, controls)| !is_default(controls));
-            let player = |Controls { buttons, motion, stick, pedals, aim }| Player { buttons: buttons.bits(), motion, stick, pedals, aim };
+            let player = |Controls { buttons, motion, stick, pedals, aim }| Player {
+                buttons: buttons.bits(),
+                motion,
+                stick,
+                pedals,
+                aim,
+            };
             Run { frames, players: busy.map(|(number, controls)| (number, player(controls))).collect() }
         };
         Self {
@@ -122,7 +129,8 @@ impl Entry {
             let mut players = Players::default();
             for (number, Player { buttons, motion, stick, pedals, aim }) in run.players {
                 ensure!((1..=MAX_PLAYERS).contains(&number), "there is no player {number}");
-                players[number - 1] = Controls { buttons: Buttons::from_bits_truncate(buttons), motion, stick, pedals, aim };
+                players[number - 1] =
+                    Controls { buttons: Buttons::from_bits_truncate(buttons), motion, stick, pedals, aim };
             }
             Ok((run.frames, players))
         };
@@ -149,9 +157,17 @@ mod tests {
     fn a_movie_comes_back_whole_and_a_damaged_or_foreign_one_is_refused() {
         let (folder, mut players) = (tempfile::tempdir().unwrap(), Players::default());
         let path = folder.path().join("a movie");
-        players[7] = Controls { buttons: Buttons::HASH, motion: [1, -2], stick: [3, -4], pedals: [5, 6], aim: Some([7, 8]) };
-        let options = Options { region: Region::Pal, ports: [Device::LightGun, Device::TeamTap], ..Options::default() };
-        let (cheats, input) = (["000010:0001".parse().unwrap()].into(), vec![(3, players), (1, Players::default())]);
+        players[7] = Controls {
+            buttons: Buttons::HASH,
+            motion: [1, -2],
+            stick: [3, -4],
+            pedals: [5, 6],
+            aim: Some([7, 8]),
+        };
+        let options =
+            Options { region: Region::Pal, ports: [Device::LightGun, Device::TeamTap], ..Options::default() };
+        let (cheats, input) =
+            (["000010:0001".parse().unwrap()].into(), vec![(3, players), (1, Players::default())]);
         let takes = vec![Take { state: vec![9; 500], options, cheats, input }, Take::default()];
         let movie = Movie { takes, end: u64::MAX - 1 };
         write(&path, "key", "Title", &movie, &[("log.txt", vec![1])]).unwrap();

@@ -29,8 +29,12 @@ impl Browser {
             Some(Ok(entries)) => (entries.flatten().map(|entry| entry.path()).collect(), None),
             Some(Err(error)) => (Vec::new(), Some(format!("This folder cannot be read: {error}"))),
         };
-        let entries = paths.into_iter().map(|path| (if folder.is_some() { name(&path) } else { path.display().to_string() }, path.is_dir(), path));
-        let wanted = entries.filter(|(name, is_folder, path)| !name.starts_with('.') && (*is_folder || has_extension(path, errand.wanted().1)));
+        let entries = paths.into_iter().map(|path| {
+            (if folder.is_some() { name(&path) } else { path.display().to_string() }, path.is_dir(), path)
+        });
+        let wanted = entries.filter(|(name, is_folder, path)| {
+            !name.starts_with('.') && (*is_folder || has_extension(path, errand.wanted().1))
+        });
         let mut entries: Vec<_> = wanted.map(|(name, is_folder, path)| (name, path, is_folder)).collect();
         entries.sort_by_cached_key(|(name, _, is_folder)| (!is_folder, name.to_lowercase()));
         Self { errand, folder, entries, trouble }
@@ -43,14 +47,24 @@ impl Browser {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 kit.act(&kit.button(ui, "Cancel", Weight::Plain), || Action::Back);
-                let here = self.folder.as_ref().map_or("This computer".into(), |folder| folder.display().to_string());
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(RichText::new(here).weak()).truncate()));
+                let here = self
+                    .folder
+                    .as_ref()
+                    .map_or("This computer".into(), |folder| folder.display().to_string());
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(egui::Label::new(RichText::new(here).weak()).truncate())
+                });
             });
         });
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         if let Some(folder) = &self.folder {
             if extensions.is_empty() {
-                let response = kit.sized_button(ui, "Use this folder", Weight::Strong, Vec2::new(ui.available_width(), ROW));
+                let response = kit.sized_button(
+                    ui,
+                    "Use this folder",
+                    Weight::Strong,
+                    Vec2::new(ui.available_width(), ROW),
+                );
                 kit.start_at(&response);
                 chosen = response.clicked().then(|| folder.clone());
             }
@@ -86,6 +100,9 @@ impl Browser {
 /// The home, and wherever each system puts its disks and cards.
 fn places() -> Vec<PathBuf> {
     let drives = ('A'..='Z').filter(|_| cfg!(windows)).map(|letter| format!("{letter}:\\").into());
-    let mounts = ["/", "/media", "/mnt", "/run/media", "/Volumes"].into_iter().filter(|_| cfg!(unix)).map(PathBuf::from);
+    let mounts = ["/", "/media", "/mnt", "/run/media", "/Volumes"]
+        .into_iter()
+        .filter(|_| cfg!(unix))
+        .map(PathBuf::from);
     dirs::home_dir().into_iter().chain(drives).chain(mounts).collect()
 }

@@ -40,7 +40,8 @@ pub fn translate(event: &Event, window: &Window, scale: f32) -> Option<egui::Eve
         }
         // Held down, these would go through one screen after another.
         Event::KeyDown { keycode: Some(Keycode::Escape | Keycode::Return), repeat: true, .. } => return None,
-        Event::KeyDown { keycode: Some(keycode), repeat, .. } | Event::KeyUp { keycode: Some(keycode), repeat, .. } => {
+        Event::KeyDown { keycode: Some(keycode), repeat, .. }
+        | Event::KeyUp { keycode: Some(keycode), repeat, .. } => {
             let key = if keycode == Keycode::KpEnter { Key::Enter } else { Key::from_name(&keycode.name())? };
             egui::Event::Key { key, physical_key: None, pressed, repeat, modifiers }
         }

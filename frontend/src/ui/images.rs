@@ -74,16 +74,25 @@ impl Images {
 
     pub fn game(&mut self, game: &Entry, folder: &Folder) -> Option<TextureHandle> {
         let (key, cover, folder) = (game.key.clone(), game.cover.clone(), folder.clone());
-        let (source, cache) = (Source::Game(key.clone(), cover.clone(), game.played.last, game.played.seconds), folder.portrait(&key));
+        let (source, cache) = (
+            Source::Game(key.clone(), cover.clone(), game.played.last, game.played.seconds),
+            folder.portrait(&key),
+        );
         let files = move |notices: &Notices| {
-            first_of(cover.into_iter().chain([thumbnail_of(&folder.last_left(&key)), folder.portrait(&key)]), notices)
+            first_of(
+                cover.into_iter().chain([thumbnail_of(&folder.last_left(&key)), folder.portrait(&key)]),
+                notices,
+            )
         };
         self.get(source, files)?.or_else(|| {
             let path = game.path.clone();
             let take = move |_: &Notices| {
                 let still = portrait::take(&path).inspect_err(|error| log::warn!("{error:#}")).ok()?;
                 images::write(&cache, &still).unwrap_or_else(|error| log::warn!("{error:#}"));
-                Some(ColorImage::from_rgba_unmultiplied([still.width, still.height], still.pixels.as_flattened()))
+                Some(ColorImage::from_rgba_unmultiplied(
+                    [still.width, still.height],
+                    still.pixels.as_flattened(),
+                ))
             };
             self.get(Source::Portrait(game.key.clone()), take).flatten()
         })
@@ -105,7 +114,9 @@ impl Images {
             None => {
                 // Taking a portrait keeps a core busy for a while, and must not hold up the files.
                 let is_slow = |source: &Source| matches!(source, Source::Portrait(_));
-                let is_rival = |(other, (state, _)): &(&Source, &(State, u64))| is_slow(other) == is_slow(&source) && matches!(state, State::Loading(_));
+                let is_rival = |(other, (state, _)): &(&Source, &(State, u64))| {
+                    is_slow(other) == is_slow(&source) && matches!(state, State::Loading(_))
+                };
                 if self.known.iter().filter(is_rival).count() < if is_slow(&source) { 1 } else { 4 } {
                     let notices = self.notices.clone();
                     let thread = thread::Builder::new().name("image".into()).spawn(move || load(&notices));
@@ -120,7 +131,9 @@ impl Images {
 
 pub fn read(path: &Path) -> Result<Option<ColorImage>> {
     let image = images::read(path, LARGEST)?;
-    Ok(image.map(|image| ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image)))
+    Ok(image.map(|image| {
+        ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image)
+    }))
 }
 
 /// One that is there and cannot be shown gets a message.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, EventFilter, FontId, Galley, Key, Margin, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke,
-    StrokeKind, TextEdit, TextureHandle, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, EventFilter, FontId, Galley, Key, Margin, Painter, Pos2, Rect, Response, Role, Sense,
+    Shape, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::View;
@@ -75,7 +75,11 @@ impl Kit<'_> {
     /// Names a widget, paints what is behind it, and keeps it in view while it has the focus.
     pub fn plate(&self, ui: &Ui, response: &Response, name: &str, fill: Color32, radius: f32) {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-        let hover = if fill == Color32::TRANSPARENT { self.colours.surface } else { fill.lerp_to_gamma(self.colours.text, 0.07) };
+        let hover = if fill == Color32::TRANSPARENT {
+            self.colours.surface
+        } else {
+            fill.lerp_to_gamma(self.colours.text, 0.07)
+        };
         ui.painter().rect_filled(response.rect, radius, if response.hovered() { hover } else { fill });
         if response.has_focus() && self.shows_focus {
             let colour = if fill == self.colours.accent { self.colours.text } else { self.colours.accent };
@@ -106,10 +110,16 @@ impl Kit<'_> {
     }
 
     /// Quiet buttons, of which one is in force. Returns that one.
-    pub fn chips<T: Copy + PartialEq>(&self, ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) -> Option<Response> {
+    pub fn chips<T: Copy + PartialEq>(
+        &self,
+        ui: &mut Ui,
+        chosen: &mut T,
+        choices: &[(T, &str)],
+    ) -> Option<Response> {
         let mut in_force = None;
         for &(choice, label) in choices {
-            let response = self.button(ui, label, if choice == *chosen { Weight::Selected } else { Weight::Quiet });
+            let response =
+                self.button(ui, label, if choice == *chosen { Weight::Selected } else { Weight::Quiet });
             if response.clicked() {
                 *chosen = choice;
             }
@@ -129,7 +139,13 @@ impl Kit<'_> {
         let corner = rect.min + vec2(PADDING, if note.is_empty() { 12.0 } else { 9.0 });
         write(&painter, corner, Align2::LEFT_TOP, label, (BODY, self.colours.text), width);
         painter.galley(corner + vec2(0.0, 21.0), note, self.colours.faint);
-        Row { response, room: Rect::from_center_size(rect.right_center() - vec2(PADDING + room / 2.0, 0.0), vec2(room, 28.0)) }
+        Row {
+            response,
+            room: Rect::from_center_size(
+                rect.right_center() - vec2(PADDING + room / 2.0, 0.0),
+                vec2(room, 28.0),
+            ),
+        }
     }
 
     /// Text at a row's right end.
@@ -140,7 +156,8 @@ impl Kit<'_> {
     /// A word in a row that a mouse can click by itself, and that ends at this point. A gamepad has a button for it.
     pub fn link(&self, ui: &Ui, row: &Response, end: Pos2, word: &str) -> bool {
         let size = fitted(ui.painter(), word, SMALL, f32::INFINITY).size() + Vec2::splat(12.0);
-        let response = ui.interact(Align2::RIGHT_CENTER.anchor_size(end, size), row.id.with(word), Sense::CLICK);
+        let response =
+            ui.interact(Align2::RIGHT_CENTER.anchor_size(end, size), row.id.with(word), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Link, true, word));
         let colour = if response.hovered() { self.colours.text } else { self.colours.accent };
         write(ui.painter(), response.rect.center(), Align2::CENTER_CENTER, word, (SMALL, colour), size.x);
@@ -150,21 +167,27 @@ impl Kit<'_> {
     pub fn switch(&self, ui: &Ui, room: Rect, on: bool) {
         let track = Align2::RIGHT_CENTER.anchor_size(room.right_center(), vec2(44.0, 24.0));
         let Palette { background, raised, faint, accent, .. } = self.colours;
-        let (fill, knob, end) = if on { (accent, background, track.right() - 12.0) } else { (raised, faint, track.left() + 12.0) };
+        let (fill, knob, end) = if on {
+            (accent, background, track.right() - 12.0)
+        } else {
+            (raised, faint, track.left() + 12.0)
+        };
         ui.painter().rect_filled(track, 12.0, fill);
         ui.painter().circle_filled(pos2(end, track.center().y), 8.0, knob);
     }
 
     /// Returns where the mouse has put it, from 0 to 1.
     pub fn slider(&self, ui: &Ui, row: &Row, fraction: f32, text: &str) -> Option<f32> {
-        let (track, painter) = (row.room.with_max_x(row.room.right() - 62.0).shrink2(vec2(7.0, 0.0)), ui.painter());
+        let (track, painter) =
+            (row.room.with_max_x(row.room.right() - 62.0).shrink2(vec2(7.0, 0.0)), ui.painter());
         let knob = pos2(egui::lerp(track.x_range(), fraction.clamp(0.0, 1.0)), track.center().y);
         let bar = Rect::from_center_size(track.center(), vec2(track.width(), 4.0));
         painter.rect_filled(bar, 2.0, self.colours.raised);
         painter.rect_filled(bar.with_max_x(knob.x), 2.0, self.colours.accent);
         painter.circle_filled(knob, 7.0, self.colours.accent);
         self.value(ui, row.room, text, self.colours.text);
-        let response = ui.interact(track.expand(7.0), row.response.id.with("track"), Sense::CLICK | Sense::DRAG);
+        let response =
+            ui.interact(track.expand(7.0), row.response.id.with("track"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(true, fraction.into(), text));
         response.interact_pointer_pos().map(|at| egui::remap_clamp(at.x, track.x_range(), 0.0..=1.0))
     }
@@ -172,7 +195,8 @@ impl Kit<'_> {
     pub fn text_box(&self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) -> Response {
         let edit = TextEdit::singleline(text).hint_text(hint).id_salt(hint).font(FontId::proportional(BODY));
         let filter = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
-        ui.add_sized([width, LINE], edit.event_filter(filter).margin(Margin::symmetric(10, 8))).accessible_name(hint)
+        ui.add_sized([width, LINE], edit.event_filter(filter).margin(Margin::symmetric(10, 8)))
+            .accessible_name(hint)
     }
 
     /// A gamepad cannot type, so TV mode has none.
@@ -186,13 +210,28 @@ impl Kit<'_> {
     }
 
     /// The inside of a card: a picture with two lines under it. With no picture, `blank` is written in its place.
-    pub fn tile(&self, ui: &Ui, rect: Rect, picture: Option<&TextureHandle>, blank: &str, [title, note]: [&str; 2]) {
-        let (frame, painter) = (rect.with_max_y(rect.bottom() - CAPTION + GAP / 2.0).shrink(5.0), ui.painter());
+    pub fn tile(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        picture: Option<&TextureHandle>,
+        blank: &str,
+        [title, note]: [&str; 2],
+    ) {
+        let (frame, painter) =
+            (rect.with_max_y(rect.bottom() - CAPTION + GAP / 2.0).shrink(5.0), ui.painter());
         match picture {
             Some(picture) => show_picture(ui, frame, picture),
             None => {
                 painter.rect_filled(frame, RADIUS - 3.0, self.colours.background);
-                write(painter, frame.center(), Align2::CENTER_CENTER, blank, (BODY, self.colours.faint), frame.width());
+                write(
+                    painter,
+                    frame.center(),
+                    Align2::CENTER_CENTER,
+                    blank,
+                    (BODY, self.colours.faint),
+                    frame.width(),
+                );
             }
         }
         let (corner, width) = (frame.left_bottom() + vec2(6.0, 7.0), frame.width() - 12.0);
@@ -220,7 +259,14 @@ pub fn nudge(response: &Response) -> i32 {
 }
 
 /// One line of text, of this size and colour, cut short to fit a width.
-pub fn write(painter: &Painter, at: Pos2, anchor: Align2, text: &str, (size, colour): (f32, Color32), width: f32) -> Rect {
+pub fn write(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    (size, colour): (f32, Color32),
+    width: f32,
+) -> Rect {
     let galley = fitted(painter, text, size, width);
     let rect = anchor.anchor_size(at, galley.size());
     painter.galley(rect.min, galley, colour);
@@ -234,21 +280,32 @@ fn fitted(painter: &Painter, text: &str, size: f32, width: f32) -> Arc<Galley> {
 
 /// A picture of about the frame's shape fills it, as a game's own does. Any other is shown whole.
 pub fn show_picture(ui: &Ui, frame: Rect, picture: &TextureHandle) {
-    let size = picture.size_vec2();
+    let size = picture.resolution_vec2();
     let fills = (picture.aspect_ratio() / frame.aspect_ratio()).ln().abs() < 0.15;
-    let place = if fills { frame } else { Rect::from_center_size(frame.center(), size * (frame.size() / size).min_elem()) };
+    let place = if fills {
+        frame
+    } else {
+        Rect::from_center_size(frame.center(), size * (frame.size() / size).min_elem())
+    };
     ui.painter().rect_filled(frame, RADIUS - 3.0, Color32::BLACK);
-    egui::Image::from_texture(picture).corner_radius(if fills { RADIUS - 3.0 } else { 0.0 }).paint_at(ui, place);
+    egui::Image::from_texture(picture)
+        .corner_radius(if fills { RADIUS - 3.0 } else { 0.0 })
+        .paint_at(ui, place);
 }
 
 /// An arrow's head, which points this way.
 pub fn chevron(painter: &Painter, at: Pos2, way: Vec2, colour: Color32) {
     let (along, across) = (2.5 * way, 5.0 * way.rot90());
-    painter.add(Shape::line(vec![at - along + across, at + along, at - along - across], Stroke::new(1.8, colour)));
+    painter.add(Shape::line(
+        vec![at - along + across, at + along, at - along - across],
+        Stroke::new(1.8, colour),
+    ));
 }
 
 pub fn star(painter: &Painter, at: Pos2, colour: Color32) {
-    let point = |turn: usize, radius: f32| at + radius * Vec2::angled((turn as f32 / 10.0 - 0.25) * std::f32::consts::TAU);
+    let point = |turn: usize, radius: f32| {
+        at + radius * Vec2::angled((turn as f32 / 10.0 - 0.25) * std::f32::consts::TAU)
+    };
     for arm in (0..10).step_by(2) {
         let corners = vec![point(arm, 9.5), point(arm + 3, 4.0), point(arm + 7, 4.0)];
         painter.add(Shape::convex_polygon(corners, colour, Stroke::NONE));
@@ -258,7 +315,10 @@ pub fn star(painter: &Painter, at: Pos2, colour: Color32) {
 /// A length of time, to its largest unit.
 fn roughly(seconds: u64) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    let (count, unit) = units.into_iter().find(|&(size, _)| seconds >= size).map_or((seconds, "second"), |(size, unit)| (seconds / size, unit));
+    let (count, unit) = units
+        .into_iter()
+        .find(|&(size, _)| seconds >= size)
+        .map_or((seconds, "second"), |(size, unit)| (seconds / size, unit));
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -17,7 +17,10 @@ impl Bar {
     /// The items have no key equivalents, because the hotkeys already reach the app through SDL.
     pub fn replace(&mut self, menus: impl Iterator<Item = (&'static str, Vec<Item>)>) -> Result<()> {
         self.actions.clear();
-        let own = self.submenu("Onca", vec![Item::Do("Settings…".into(), Action::Show(Some(Page::Settings))), Item::Line])?;
+        let own = self.submenu(
+            "Onca",
+            vec![Item::Do("Settings…".into(), Action::Show(Some(Page::Settings))), Item::Line],
+        )?;
         own.append(&PredefinedMenuItem::hide(None))?;
         // The system's own item would end the process with the game unsaved.
         self.append(&own, Item::Do("Quit Onca".into(), Action::Quit))?;

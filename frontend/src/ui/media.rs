@@ -15,7 +15,11 @@ pub fn discs(view: &View) -> Vec<Item> {
     ];
     for (number, disc) in (1..).zip(view.host.discs().unwrap_or_default()) {
         let name = if disc.name.is_empty() { &format!("Disc {number}") } else { &disc.name };
-        items.push(choice(name, snapshot.disc == Some(disc.identity()), Action::InsertDisc(Some(disc.clone()))));
+        items.push(choice(
+            name,
+            snapshot.disc == Some(disc.identity()),
+            Action::InsertDisc(Some(disc.clone())),
+        ));
     }
     items.push(choice("No disc", snapshot.disc.is_none(), Action::InsertDisc(None)));
     items.extend([Item::Line, Item::Note(view.host.describe(Bios::Cd))]);

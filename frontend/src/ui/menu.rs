@@ -50,11 +50,16 @@ pub fn choice(label: impl Into<String>, is_in_force: bool, action: Action) -> It
 }
 
 fn file(view: &View) -> Vec<Item> {
-    let recent = view.library.select(Shelf::Recent, "").into_iter().take(RECENT).map(|at| &view.library.games[at]);
-    let mut recent: Vec<_> = recent.map(|game| item(&game.title, Action::Open(Some(game.path.clone())))).collect();
+    let recent =
+        view.library.select(Shelf::Recent, "").into_iter().take(RECENT).map(|at| &view.library.games[at]);
+    let mut recent: Vec<_> =
+        recent.map(|game| item(&game.title, Action::Open(Some(game.path.clone())))).collect();
     recent.extend(recent.is_empty().then(|| Item::Note("Nothing has been played yet.".into())));
     let mut bioses = Vec::from([Bios::Cart, Bios::Cd].map(|bios| item(bios.label(), Action::BootBios(bios))));
-    bioses.extend([Item::Line, Item::Note("From your own image if the system folder has one, and else from Onca's.".into())]);
+    bioses.extend([
+        Item::Line,
+        Item::Note("From your own image if the system folder has one, and else from Onca's.".into()),
+    ]);
     let mut items = vec![
         item("Open…", Action::Choose(Errand::Game)),
         Item::More("Open recent".into(), recent),
@@ -73,7 +78,8 @@ fn file(view: &View) -> Vec<Item> {
 }
 
 fn console(view: &View) -> Vec<Item> {
-    let slots = (1..=Slot::COUNT).map(|slot| choice(format!("Slot {slot}"), slot == view.slot, Action::SelectSlot(slot)));
+    let slots = (1..=Slot::COUNT)
+        .map(|slot| choice(format!("Slot {slot}"), slot == view.slot, Action::SelectSlot(slot)));
     let mut items = vec![
         item(if view.play.paused { "Resume" } else { "Pause" }, Action::TogglePause),
         item("Next frame", Action::NextFrame),
@@ -86,7 +92,11 @@ fn console(view: &View) -> Vec<Item> {
         Item::More(format!("Slot {}", view.slot), slots.collect()),
     ];
     items.extend(view.host.undoable().map(|what| item(format!("Undo {what}"), Action::Undo)));
-    items.extend([Item::Line, item("States…", Action::Show(Some(Page::States))), item("Cheats…", Action::Show(Some(Page::Cheats)))]);
+    items.extend([
+        Item::Line,
+        item("States…", Action::Show(Some(Page::States))),
+        item("Cheats…", Action::Show(Some(Page::Cheats))),
+    ]);
     items
 }
 
@@ -98,7 +108,10 @@ pub fn capture(view: &View) -> Vec<Item> {
     };
     vec![
         item("Take a screenshot", Action::Screenshot),
-        item(if view.host.is_recording_video() { "Stop and save the video" } else { "Record a video" }, Action::ToggleVideo),
+        item(
+            if view.host.is_recording_video() { "Stop and save the video" } else { "Record a video" },
+            Action::ToggleVideo,
+        ),
         Item::Line,
         item(movie, Action::ToggleMovie),
         item("Play an input movie…", Action::Choose(Errand::Movie)),
@@ -106,7 +119,12 @@ pub fn capture(view: &View) -> Vec<Item> {
 }
 
 fn screens(view: &View) -> Vec<Item> {
-    let pages = [("Library", Page::Library), ("Controls", Page::Controls), ("Picture", Page::Picture), ("Settings", Page::Settings)];
+    let pages = [
+        ("Library", Page::Library),
+        ("Controls", Page::Controls),
+        ("Picture", Page::Picture),
+        ("Settings", Page::Settings),
+    ];
     let mut items = Vec::from(pages.map(|(label, page)| item(label, Action::Show(Some(page)))));
     items.extend([
         Item::Line,
@@ -129,22 +147,25 @@ fn help(view: &View) -> Vec<Item> {
 pub fn bar(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
     let colours = theme::of(ui);
     let frame = Frame::new().fill(colours.background).inner_margin(Margin::symmetric(6, 4));
-    Panel::top("menu").exact_size(HEIGHT).resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
-        ui.spacing_mut().interact_size.y = HEIGHT - frame.inner_margin.sum().y;
-        MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
-            for (title, items) in menus(view) {
-                ui.menu_button(title, |ui| list(ui, view, items(view), actions));
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add_space(6.0);
-                if view.settings.config.audio.mute {
-                    ui.label(RichText::new("Muted").color(colours.accent));
-                    ui.add_space(10.0);
+    Panel::top("menu").exact_size(HEIGHT).resizable(false).show_separator_line(false).frame(frame).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().interact_size.y = HEIGHT - frame.inner_margin.sum().y;
+            MenuBar::new().style(theme::menu).config(MenuConfig::new().style(theme::menu)).ui(ui, |ui| {
+                for (title, items) in menus(view) {
+                    ui.menu_button(title, |ui| list(ui, view, items(view), actions));
                 }
-                ui.add(egui::Label::new(RichText::new(view.title).weak()).truncate());
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.add_space(6.0);
+                    if view.settings.config.audio.mute {
+                        ui.label(RichText::new("Muted").color(colours.accent));
+                        ui.add_space(10.0);
+                    }
+                    ui.add(egui::Label::new(RichText::new(view.title).weak()).truncate());
+                });
             });
-        });
-    });
+        },
+    );
 }
 
 fn list(ui: &mut Ui, view: &View, items: Vec<Item>, actions: &mut Vec<Action>) {

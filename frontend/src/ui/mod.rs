@@ -166,7 +166,8 @@ impl Ui {
     /// Returns whether the event is the interface's alone. It has the keys while it covers the game, and so does an
     /// open menu or a box that is being typed in. Releases always reach the game, so that no button sticks.
     pub fn handle(&mut self, event: &Event, window: &Window, has_keys: bool) -> bool {
-        let (in_menu, is_press) = (egui::Popup::is_any_open(&self.context), matches!(event, Event::KeyDown { .. }));
+        let (in_menu, is_press) =
+            (egui::Popup::is_any_open(&self.context), matches!(event, Event::KeyDown { .. }));
         if is_press && !(has_keys || in_menu || self.is_typing) {
             return false;
         }
@@ -175,7 +176,8 @@ impl Ui {
         if event.is_mouse() {
             self.pointer_until = Instant::now() + POINTER_STAYS;
         }
-        self.screens.by_keys = is_press || self.screens.by_keys && !matches!(event, Event::MouseButtonDown { .. });
+        self.screens.by_keys =
+            is_press || self.screens.by_keys && !matches!(event, Event::MouseButtonDown { .. });
         // A box has no use for the function keys or for Ctrl+Q, so those stay hotkeys.
         let is_hotkey = matches!(translated, egui::Event::Key { key, modifiers, .. } if key == Key::Q && modifiers.command || (Key::F1..=Key::F35).contains(&key));
         self.events.push_back(translated);
@@ -185,7 +187,13 @@ impl Ui {
 
     /// A key that a gamepad stands for.
     pub fn press(&mut self, key: Key) {
-        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Default::default() };
+        let event = |pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        };
         self.events.extend([event(true), event(false)]);
         self.redraw_in(Duration::ZERO);
     }
@@ -260,7 +268,8 @@ impl Ui {
             let menus = menu::menus(view).map(|(title, items)| (title, items(view)));
             self.bar.0.replace(menus).unwrap_or_else(|error| self.notices.error(error));
         }
-        let (mut input, mut actions, mut game_area) = (input(window, self.scale), Vec::new(), egui::Rect::ZERO);
+        let (mut input, mut actions, mut game_area) =
+            (input(window, self.scale), Vec::new(), egui::Rect::ZERO);
         input.events = self.next_events();
         let has_pointer = self.wants_pointer() || self.has_pointer();
         let output = self.context.run_ui(input, |ui| {
@@ -269,7 +278,8 @@ impl Ui {
                 ui.request_repaint_after(left);
             }
         });
-        self.browsed = self.screens.pages.browser.as_ref().map_or(self.browsed.take(), |browser| browser.folder.clone());
+        self.browsed =
+            self.screens.pages.browser.as_ref().map_or(self.browsed.take(), |browser| browser.folder.clone());
 
         let delay = output.viewport_output[&egui::ViewportId::ROOT].repaint_delay;
         self.redraw_in(if self.is_behind() { Duration::ZERO } else { delay });
@@ -279,7 +289,8 @@ impl Ui {
 
     /// All that has come, up to a key that moves the focus.
     fn next_events(&mut self) -> Vec<egui::Event> {
-        let is_key = |event: &egui::Event| !self.is_typing && matches!(event, egui::Event::Key { pressed: true, .. });
+        let is_key =
+            |event: &egui::Event| !self.is_typing && matches!(event, egui::Event::Key { pressed: true, .. });
         let key = self.events.iter().position(is_key);
         let takes_key = key.is_some() && self.resting == 0;
         self.resting = if takes_key { PASSES_BETWEEN_KEYS } else { self.resting.saturating_sub(1) };
@@ -290,13 +301,19 @@ impl Ui {
     fn dress(&mut self, window: &Window, interface: &Interface) {
         let (width, height) = window.size_in_pixels();
         let fitted = (egui::vec2(width as f32, height as f32) / TV).min_elem().max(0.5);
-        self.scale = if interface.tv { fitted } else { window.display_scale() } * interface.scale_percent as f32 / 100.0;
+        self.scale = if interface.tv { fitted } else { window.display_scale() }
+            * interface.scale_percent as f32
+            / 100.0;
         if self.custom.0 != interface.theme_file {
             let read = interface.theme_file.as_deref().map(Custom::read).transpose();
-            self.custom = (interface.theme_file.clone(), read.map_err(|error| self.notices.error(error)).ok().flatten().unwrap_or_default());
+            self.custom = (
+                interface.theme_file.clone(),
+                read.map_err(|error| self.notices.error(error)).ok().flatten().unwrap_or_default(),
+            );
         }
         let is_light = interface.theme == Theme::Light
-            || interface.theme == Theme::System && matches!(VideoSubsystem::get_system_theme(), SystemTheme::Light);
+            || interface.theme == Theme::System
+                && matches!(VideoSubsystem::get_system_theme(), SystemTheme::Light);
         let colours = if is_light { theme::LIGHT } else { theme::DARK }.with(&self.custom.1);
         if colours != theme::of(&self.context) {
             theme::apply(&self.context, colours);
@@ -336,7 +353,8 @@ fn drop_focus(context: &egui::Context) {
 fn input(window: &Window, scale: f32) -> egui::RawInput {
     let (width, height) = window.size_in_pixels();
     let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32) / scale);
-    let mut input = egui::RawInput { screen_rect: Some(screen), time: Some(clock::now()), ..Default::default() };
+    let mut input =
+        egui::RawInput { screen_rect: Some(screen), time: Some(clock::now()), ..Default::default() };
     input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
     input
 }
@@ -346,7 +364,8 @@ fn scene(context: &egui::Context, output: egui::FullOutput, game_area: egui::Rec
         egui::Shape::Text(text) if shape.clip_rect.contains(text.pos) => Some(text.galley.clone()),
         _ => None,
     };
-    let (pixels_per_point, texts) = (output.pixels_per_point, output.shapes.iter().filter_map(text).collect());
+    let (pixels_per_point, texts) =
+        (output.pixels_per_point, output.shapes.iter().filter_map(text).collect());
     let meshes = context.tessellate(output.shapes, pixels_per_point);
     Scene { meshes, texts, textures: output.textures_delta, pixels_per_point, game_area }
 }

@@ -70,7 +70,9 @@ fn welcome(ui: &Ui, kit: &mut Kit) {
     Area::new(Id::unique("welcome")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -INSET)).show(ui, |ui| {
         plate(ui).inner_margin(Margin::same(8)).show(ui, |ui| {
             ui.horizontal(|ui| {
-                kit.act(&kit.button(ui, "Add your folder of games", Weight::Strong), || Action::Choose(Errand::Folder));
+                kit.act(&kit.button(ui, "Add your folder of games", Weight::Strong), || {
+                    Action::Choose(Errand::Folder)
+                });
                 kit.act(&kit.button(ui, "Open one game", Weight::Plain), || Action::Choose(Errand::Game));
                 if kit.view.hands.pad_names[0].is_some() {
                     kit.act(&kit.button(ui, "Or press Start", Weight::Quiet), || Action::Back);
@@ -89,7 +91,10 @@ fn reminder(ui: &Ui, view: &View) {
             ui.horizontal(|ui| {
                 for role in buttons.into_iter().chain(Role::of(&Target::Act(Action::Back))) {
                     ui.label(role.label);
-                    ui.colored_label(theme::of(ui).accent, if has_gamepad { bindings.chord_name(role) } else { bindings.key_name(role) });
+                    ui.colored_label(
+                        theme::of(ui).accent,
+                        if has_gamepad { bindings.chord_name(role) } else { bindings.key_name(role) },
+                    );
                     ui.add_space(6.0);
                 }
             });
@@ -133,7 +138,8 @@ pub fn sign(id: &str, corner: Align2, offset: egui::Vec2) -> Area {
 
 pub fn plate(ui: &Ui) -> Frame {
     let colours = theme::of(ui);
-    let frame = Frame::new().fill(colours.background.gamma_multiply(0.94)).stroke(Stroke::new(1.0, colours.raised));
+    let frame =
+        Frame::new().fill(colours.background.gamma_multiply(0.94)).stroke(Stroke::new(1.0, colours.raised));
     frame.corner_radius(8).inner_margin(Margin::symmetric(12, 8))
 }
 

@@ -18,7 +18,11 @@ pub fn resume(ui: &mut Ui, kit: &mut Kit, left: &Saved) {
         kit.images.file(&left.thumbnail, Some(left.time)).inspect(|picture| show_picture(ui, frame, picture));
         ui.add_space(GAP);
     });
-    answers(ui, kit, [("Resume", Action::LoadState(Some(Slot::Auto))), ("Start from the beginning", Action::Show(None))]);
+    answers(
+        ui,
+        kit,
+        [("Resume", Action::LoadState(Some(Slot::Auto))), ("Start from the beginning", Action::Show(None))],
+    );
 }
 
 pub fn byte_order(ui: &mut Ui, kit: &mut Kit, save: &ImportError) {
@@ -29,14 +33,23 @@ pub fn byte_order(ui: &mut Ui, kit: &mut Kit, save: &ImportError) {
     );
     kit.message(ui, "Which way round are this save's bytes?", &text);
     let import = |order| Action::ImportSave(save.path.clone(), Some(order));
-    answers(ui, kit, [("Big-endian", import(ByteOrder::Big)), ("Little-endian", import(ByteOrder::Little)), ("Do not import", Action::Back)]);
+    answers(
+        ui,
+        kit,
+        [
+            ("Big-endian", import(ByteOrder::Big)),
+            ("Little-endian", import(ByteOrder::Little)),
+            ("Do not import", Action::Back),
+        ],
+    );
 }
 
 /// A column of buttons, of which the first is the likeliest.
 pub fn answers<const N: usize>(ui: &mut Ui, kit: &mut Kit, answers: [(&str, Action); N]) {
     ui.vertical_centered(|ui| {
         for (place, (label, action)) in answers.into_iter().enumerate() {
-            let response = kit.sized_button(ui, label, if place == 0 { Weight::Strong } else { Weight::Plain }, ANSWER);
+            let response =
+                kit.sized_button(ui, label, if place == 0 { Weight::Strong } else { Weight::Plain }, ANSWER);
             kit.start_at(&response);
             kit.act(&response, || action);
         }

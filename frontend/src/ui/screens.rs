@@ -21,7 +21,8 @@ pub struct Screens {
 
 impl Screens {
     pub fn new(context: &egui::Context, notices: Notices) -> Self {
-        let (pages, toasts, images) = (Pages::default(), Toasts::default(), Images::new(context.clone(), notices));
+        let (pages, toasts, images) =
+            (Pages::default(), Toasts::default(), Images::new(context.clone(), notices));
         Self { pages, toasts, images, by_keys: false, focused: None }
     }
 
@@ -30,8 +31,11 @@ impl Screens {
     pub fn show(&mut self, ui: &mut Ui, view: &View, has_pointer: bool, actions: &mut Vec<Action>) -> Rect {
         self.images.tend();
         let (screen, is_covered) = (ui.content_rect(), view.is_covered() || self.pages.browser.is_some());
-        let has_bar = MENU_HEIGHT > 0.0 && !view.is_tv() && (!view.fullscreen || view.play.paused || has_pointer || is_covered);
-        let area = screen.with_min_y(if has_bar && (!view.fullscreen || is_covered) { MENU_HEIGHT } else { 0.0 });
+        let has_bar = MENU_HEIGHT > 0.0
+            && !view.is_tv()
+            && (!view.fullscreen || view.play.paused || has_pointer || is_covered);
+        let area =
+            screen.with_min_y(if has_bar && (!view.fullscreen || is_covered) { MENU_HEIGHT } else { 0.0 });
         let focused = ui.memory(|memory| memory.focused());
         let kit = &mut Kit {
             view,

@@ -62,7 +62,9 @@ impl Stage {
         screens.show(ui, &view, false, &mut actions);
         for action in actions {
             match action {
-                Action::Change(changes) => changes.into_iter().for_each(|change| self.host.change(change).unwrap()),
+                Action::Change(changes) => {
+                    changes.into_iter().for_each(|change| self.host.change(change).unwrap())
+                }
                 Action::EditCheats(edit) => self.host.edit_cheats(edit).unwrap(),
                 other => self.actions.push(other),
             }
@@ -73,13 +75,21 @@ impl Stage {
 impl Player {
     /// The demo is in the console.
     fn at(page: Option<Page>) -> Self {
-        let (data, notices, mut emulator) = (tempfile::tempdir().unwrap(), Notices::channel().0, Emulator::start(Driver::Inline));
+        let (data, notices, mut emulator) =
+            (tempfile::tempdir().unwrap(), Notices::channel().0, Emulator::start(Driver::Inline));
         emulator.send(|runner| runner.set_paused(true));
-        let mut host = Host::new(emulator, Folder::new(Some(data.path())).unwrap(), Settings::default(), notices).unwrap();
+        let mut host =
+            Host::new(emulator, Folder::new(Some(data.path())).unwrap(), Settings::default(), notices)
+                .unwrap();
         host.play(Game::open(None).unwrap()).unwrap();
         let (library, screens, offer, welcome, show_keypad, wheel, meter, actions) = Default::default();
-        let stage = Stage { host, library, screens, page, offer, welcome, show_keypad, wheel, meter, actions, data };
-        let mut player = Self(Harness::builder().with_size([1280.0, 800.0]).build_ui_state(|ui, stage: &mut Stage| stage.show(ui), stage));
+        let stage =
+            Stage { host, library, screens, page, offer, welcome, show_keypad, wheel, meter, actions, data };
+        let mut player = Self(
+            Harness::builder()
+                .with_size([1280.0, 800.0])
+                .build_ui_state(|ui, stage: &mut Stage| stage.show(ui), stage),
+        );
         player.arrange(|_| ());
         player
     }
@@ -133,9 +143,20 @@ fn over_the_game_are_the_menu_bar_a_welcome_the_keypad_the_wheel_and_the_figures
     player.click("Console").0.get_by_label_contains("Save state").click();
     assert_eq!(player.arrange(|stage| stage.welcome = true).asked(), [Action::SaveState(None)]);
     assert_eq!(player.click("Add your folder of games").asked(), [Action::Choose(Errand::Folder)]);
-    assert!(player.arrange(|stage| stage.show_keypad = true).click("#").asked().contains(&Action::Press(0, Buttons::HASH)));
-    player.arrange(|stage| (stage.show_keypad, stage.wheel, stage.meter) = (false, Some(Buttons::KEY_3), Some(Meter::default())));
-    assert!(player.0.get_by_label("3").rect().center().x > player.0.get_by_label("0").rect().right() && player.sees("Frame cost"));
+    assert!(
+        player
+            .arrange(|stage| stage.show_keypad = true)
+            .click("#")
+            .asked()
+            .contains(&Action::Press(0, Buttons::HASH))
+    );
+    player.arrange(|stage| {
+        (stage.show_keypad, stage.wheel, stage.meter) = (false, Some(Buttons::KEY_3), Some(Meter::default()))
+    });
+    assert!(
+        player.0.get_by_label("3").rect().center().x > player.0.get_by_label("0").rect().right()
+            && player.sees("Frame cost")
+    );
 }
 
 #[test]
@@ -163,9 +184,15 @@ fn a_large_library_lays_out_only_what_is_in_view_and_is_searched_and_walked() {
 fn the_game_page_resumes_saves_and_leads_to_the_others() {
     let mut player = Player::at(Some(Page::Game));
     assert_eq!(player.press([Key::Enter]).asked(), [Action::Show(None)]);
-    assert_eq!(player.press([Key::ArrowDown, Key::Enter]).asked(), [Action::Show(None), Action::SaveState(None)]);
+    assert_eq!(
+        player.press([Key::ArrowDown, Key::Enter]).asked(),
+        [Action::Show(None), Action::SaveState(None)]
+    );
     assert_eq!(player.click("Report a problem").asked(), [Action::Show(None), Action::ReportProblem]);
-    assert_eq!(player.press(TABS).asked(), [Page::Library, Page::States].map(|page| Action::Show(Some(page))));
+    assert_eq!(
+        player.press(TABS).asked(),
+        [Page::Library, Page::States].map(|page| Action::Show(Some(page)))
+    );
     assert_eq!(player.press([Key::Escape]).asked(), [Action::Back]);
 }
 
@@ -174,18 +201,28 @@ fn an_empty_slot_saves_and_a_full_one_loads_unless_it_is_saved_over() {
     let (mut player, [first, second]) = (Player::at(Some(Page::States)), [1, 2].map(Slot::Number));
     player.arrange(|stage| stage.host.save_state(first).map(|()| stage.host.wait_for_disk()).unwrap());
     assert_eq!(player.press([Key::Enter]).asked(), [Action::Show(None), Action::LoadState(Some(first))]);
-    assert_eq!(player.press([MARK, Key::ArrowRight, Key::Enter]).asked(), [first, second].map(|slot| Action::SaveState(Some(slot))));
+    assert_eq!(
+        player.press([MARK, Key::ArrowRight, Key::Enter]).asked(),
+        [first, second].map(|slot| Action::SaveState(Some(slot)))
+    );
     assert_eq!(player.click("Where you left off").click("Undo the save to slot 1").asked(), [Action::Undo]);
 }
 
 #[test]
 fn a_cheat_is_typed_refused_with_its_cause_switched_and_removed() {
     let mut player = Player::at(Some(Page::Cheats));
-    assert!(player.write("Name", "Lives").write("Code", "00A3F0:0").click("Add").sees("not 2, 4 or 8 hex digits"));
-    let enabled = |player: &mut Player| player.0.state().host.cheats().iter().map(|cheat| cheat.enabled).collect::<Vec<_>>();
+    assert!(
+        player.write("Name", "Lives").write("Code", "00A3F0:0").click("Add").sees("not 2, 4 or 8 hex digits")
+    );
+    let enabled = |player: &mut Player| {
+        player.0.state().host.cheats().iter().map(|cheat| cheat.enabled).collect::<Vec<_>>()
+    };
     assert_eq!(enabled(player.write("Code", "9").click("Add")), [true]);
     assert_eq!(enabled(player.click("Lives")), [false]);
-    assert!(player.click("Remove").sees("No cheats") && player.0.state_mut().host.edit_cheats(Edit::Toggle(0)).is_err());
+    assert!(
+        player.click("Remove").sees("No cheats")
+            && player.0.state_mut().host.edit_cheats(Edit::Toggle(0)).is_err()
+    );
 }
 
 #[test]
@@ -193,10 +230,15 @@ fn a_button_on_the_pad_is_bound_unbound_and_reset_for_one_game() {
     let (mut player, up) = (Player::at(Some(Page::Controls)), Role::of_button(Buttons::UP));
     assert_eq!(player.press([Key::Enter]).asked(), [Action::Listen(up, Scope::All)]);
     player.click("This game").0.get_by_label("Up").focus();
-    let keys = |player: &mut Player| [Scope::All, Scope::Game].map(|scope| player.settings().bindings(scope).key_name(up));
+    let keys = |player: &mut Player| {
+        [Scope::All, Scope::Game].map(|scope| player.settings().bindings(scope).key_name(up))
+    };
     assert_eq!(keys(player.arrange(|_| ()).press([CLEAR])), ["Up", ""]);
     assert_eq!(keys(player.click("Reset these")), ["Up", "Up"]);
-    assert!(matches!(player.click("Hotkeys").click("Turbo A").asked()[..], [Action::Listen(Role { name: "turbo_a", .. }, Scope::Game)]));
+    assert!(matches!(
+        player.click("Hotkeys").click("Turbo A").asked()[..],
+        [Action::Listen(Role { name: "turbo_a", .. }, Scope::Game)]
+    ));
     assert!(player.click("Players").click("Port 2").click("Team Tap (four pads)").sees("Player 5"));
 }
 
@@ -214,13 +256,19 @@ fn settings_are_searched_by_their_help_set_for_one_game_and_reset_by_group() {
     let mut player = Player::at(Some(Page::Settings));
     assert!(player.write("Search", "television STANDARD").sees("Region") && !player.sees("Theme"));
     player.click("This game").click("Region").click("PAL (50 Hz)");
-    let region = |player: &mut Player| [Scope::All, Scope::Game].map(|scope| player.settings().get(scope, "options.onca_region").clone());
+    let region = |player: &mut Player| {
+        [Scope::All, Scope::Game].map(|scope| player.settings().get(scope, "options.onca_region").clone())
+    };
     assert_eq!(region(&mut player), ["ntsc", "pal"]);
     assert_eq!(region(player.click("Sound").click("Reset these")), ["ntsc", "pal"]);
     assert_eq!(region(player.click("Console").click("Reset these")), ["ntsc", "ntsc"]);
-    player.arrange(|stage| stage.host.change(Change::set(Scope::All, "library.folders", ["a", "b"])).unwrap());
+    player
+        .arrange(|stage| stage.host.change(Change::set(Scope::All, "library.folders", ["a", "b"])).unwrap());
     player.0.get_all_by_label("Library").last().unwrap().click();
-    assert_eq!(player.arrange(|_| ()).click("Remove").settings().config.library.folders, [PathBuf::from("a")]);
+    assert_eq!(
+        player.arrange(|_| ()).click("Remove").settings().config.library.folders,
+        [PathBuf::from("a")]
+    );
 }
 
 #[test]
@@ -232,7 +280,8 @@ fn the_browser_lists_what_is_wanted_and_tv_mode_names_the_buttons() {
     }
     player.arrange(|stage| {
         stage.host.change(Change::set(Scope::All, "interface.tv", true)).unwrap();
-        stage.screens.as_mut().unwrap().pages.browser = Some(Browser::new(Errand::Game, Some(stage.data.path().into())));
+        stage.screens.as_mut().unwrap().pages.browser =
+            Some(Browser::new(Errand::Game, Some(stage.data.path().into())));
     });
     assert!(player.sees("Choose") && player.click("games").sees("One.J64") && !player.sees("One.txt"));
     assert_eq!(player.press([Key::ArrowDown, Key::Enter]).asked(), [Action::Open(Some(game))]);
@@ -241,8 +290,13 @@ fn the_browser_lists_what_is_wanted_and_tv_mode_names_the_buttons() {
 #[test]
 fn both_questions_start_on_their_likeliest_answer() {
     let mut player = Player::at(None);
-    player.arrange(|stage| stage.offer = Some(Saved { thumbnail: "none.png".into(), time: std::time::SystemTime::now() }));
-    assert_eq!(player.press([Key::Enter, Key::ArrowDown, Key::Enter]).asked(), [Action::LoadState(Some(Slot::Auto)), Action::Show(None)]);
+    player.arrange(|stage| {
+        stage.offer = Some(Saved { thumbnail: "none.png".into(), time: std::time::SystemTime::now() })
+    });
+    assert_eq!(
+        player.press([Key::Enter, Key::ArrowDown, Key::Enter]).asked(),
+        [Action::LoadState(Some(Slot::Auto)), Action::Show(None)]
+    );
     let save = player.0.state().data.path().join("unclear.e2p");
     crate::store::write(&save, &[1, 2].repeat(64)).unwrap();
     player.arrange(|stage| stage.host.import_save(&save, None).unwrap());
@@ -256,7 +310,12 @@ fn a_theme_replaces_the_colours_that_it_names_and_a_broken_one_is_named_with_its
         std::fs::write(&path, text).unwrap();
         Custom::read(&path).map(|custom| theme::LIGHT.with(&custom)).map_err(|error| format!("{error:#}"))
     };
-    assert_eq!(read(r##"{"accent": "#00ff00"}"##), Ok(theme::Palette { accent: egui::Color32::GREEN, ..theme::LIGHT }));
-    assert!(read("{\n\"accent\": \"green\"}").unwrap_err().contains("not a colour such as \"#F2B13C\" at line 2"));
+    assert_eq!(
+        read(r##"{"accent": "#00ff00"}"##),
+        Ok(theme::Palette { accent: egui::Color32::GREEN, ..theme::LIGHT })
+    );
+    assert!(
+        read("{\n\"accent\": \"green\"}").unwrap_err().contains("not a colour such as \"#F2B13C\" at line 2")
+    );
     assert!(read(r##"{"acent": "#00ff00"}"##).unwrap_err().contains("unknown field `acent`"));
 }

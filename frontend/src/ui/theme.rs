@@ -45,8 +45,10 @@ pub struct Custom {
 #[serde(try_from = "String")]
 struct Hex(Color32);
 
-pub const DARK: Palette = Palette::of([0x16_1518, 0x22_2126, 0x37_353C, 0xF2_EFEA, 0xA8_A49E, 0xF2_B13C, 0xF0_6A5E]);
-pub const LIGHT: Palette = Palette::of([0xF1_EEE8, 0xFF_FFFF, 0xDA_D5CC, 0x16_1518, 0x5A_5650, 0xA0_5A00, 0xB8_2A1E]);
+pub const DARK: Palette =
+    Palette::of([0x16_1518, 0x22_2126, 0x37_353C, 0xF2_EFEA, 0xA8_A49E, 0xF2_B13C, 0xF0_6A5E]);
+pub const LIGHT: Palette =
+    Palette::of([0xF1_EEE8, 0xFF_FFFF, 0xDA_D5CC, 0x16_1518, 0x5A_5650, 0xA0_5A00, 0xB8_2A1E]);
 
 impl Palette {
     const fn of([background, surface, raised, text, faint, accent, danger]: [u32; 7]) -> Self {
@@ -55,7 +57,15 @@ impl Palette {
             Color32::from_rgb(red, green, blue)
         }
         let (background, surface, raised) = (colour(background), colour(surface), colour(raised));
-        Self { background, surface, raised, text: colour(text), faint: colour(faint), accent: colour(accent), danger: colour(danger) }
+        Self {
+            background,
+            surface,
+            raised,
+            text: colour(text),
+            faint: colour(faint),
+            accent: colour(accent),
+            danger: colour(danger),
+        }
     }
 
     pub fn with(self, custom: &Custom) -> Self {
@@ -82,7 +92,8 @@ impl TryFrom<String> for Hex {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let colour = Color32::from_hex(&text).map_err(|_| format!("{text:?} is not a colour such as \"#F2B13C\""));
+        let colour =
+            Color32::from_hex(&text).map_err(|_| format!("{text:?} is not a colour such as \"#F2B13C\""));
         colour.map(|colour| Self(colour.to_opaque()))
     }
 }
@@ -96,7 +107,12 @@ pub fn apply(context: &egui::Context, colours: Palette) {
     context.data_mut(|data| data.insert_temp(Id::NULL, colours));
     context.set_theme(egui::Theme::from_dark_mode(colours.background.intensity() < 0.5));
     context.global_style_mut(|style| {
-        for (text, size) in [(TextStyle::Small, SMALL), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Heading, 17.0)] {
+        for (text, size) in [
+            (TextStyle::Small, SMALL),
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Heading, 17.0),
+        ] {
             style.text_styles.insert(text, FontId::proportional(size));
         }
         style.interaction.selectable_labels = false;
@@ -109,9 +125,11 @@ pub fn apply(context: &egui::Context, colours: Palette) {
         (visuals.panel_fill, visuals.window_fill) = (colours.background, colours.background);
         visuals.window_stroke = Stroke::new(1.0, colours.raised);
         visuals.window_highlight_topmost = false;
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(10), CornerRadius::same(8));
+        (visuals.window_corner_radius, visuals.menu_corner_radius) =
+            (CornerRadius::same(10), CornerRadius::same(8));
         (visuals.weak_text_color, visuals.text_edit_bg_color) = (Some(colours.faint), Some(colours.surface));
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (colours.accent.gamma_multiply(0.2), colours.accent);
+        (visuals.selection.bg_fill, visuals.selection.stroke.color) =
+            (colours.accent.gamma_multiply(0.2), colours.accent);
         // A caret that blinks would keep a window that is otherwise still drawing.
         (visuals.text_cursor.blink, visuals.text_cursor.stroke.color) = (false, colours.accent);
         visuals.error_fg_color = colours.danger;

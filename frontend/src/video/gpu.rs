@@ -13,7 +13,8 @@ pub struct Gpu {
 impl Gpu {
     /// Our own shaders need nothing special. RetroArch's presets use what they can get.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let wanted = Features::ADDRESS_MODE_CLAMP_TO_BORDER | Features::FLOAT32_FILTERABLE | Features::PIPELINE_CACHE;
+        let wanted =
+            Features::ADDRESS_MODE_CLAMP_TO_BORDER | Features::FLOAT32_FILTERABLE | Features::PIPELINE_CACHE;
         let (required_features, required_limits) = (adapter.features() & wanted, adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
@@ -45,7 +46,11 @@ impl Gpu {
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
         self.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
@@ -54,8 +59,15 @@ impl Gpu {
         let is_swapped = texture.format().remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
         let bytes = buffer.get_mapped_range(..)?;
         let pixels = bytes.chunks(stride as usize).flat_map(|row| &row.as_chunks().0[..width]);
-        let pixels = pixels.map(|&[a, green, b, _]| if is_swapped { [b, green, a, 0xFF] } else { [a, green, b, 0xFF] });
-        Ok(Still { pixels: pixels.collect(), width, height, aspect: width as f32 / height as f32, usual: [width, height] })
+        let pixels = pixels
+            .map(|&[a, green, b, _]| if is_swapped { [b, green, a, 0xFF] } else { [a, green, b, 0xFF] });
+        Ok(Still {
+            pixels: pixels.collect(),
+            width,
+            height,
+            aspect: width as f32 / height as f32,
+            usual: [width, height],
+        })
     }
 }
 
@@ -67,6 +79,7 @@ pub fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) ->
         resolve_target: None,
         ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
     };
-    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    let descriptor =
+        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -155,7 +155,12 @@ impl Video {
 
     /// Draws in the image that was prepared. Returns where the whole of the console's picture is, in pixels.
     /// `copy` is given what was drawn.
-    pub fn draw(&mut self, shown: Option<(&Frame, &Look)>, mut scene: Scene, copy: Option<&mut Result<Still>>) -> Option<egui::Rect> {
+    pub fn draw(
+        &mut self,
+        shown: Option<(&Frame, &Look)>,
+        mut scene: Scene,
+        copy: Option<&mut Result<Still>>,
+    ) -> Option<egui::Rect> {
         let (target, Gpu { device, queue }) = (self.target.as_ref()?.texture.clone(), &self.gpu.clone());
         for (id, deltas) in scene.textures.set.drain() {
             deltas.iter().for_each(|delta| self.menus.update_texture(device, queue, id, delta));
@@ -166,7 +171,11 @@ impl Video {
         let uploads = self.menus.update_buffers(device, queue, &mut encoder, &scene.meshes, &screen);
         // The window may have been resized since the menus were laid out.
         let bounds = egui::Rect::from_x_y_ranges(0.0..=target.width() as f32, 0.0..=target.height() as f32);
-        let plan = self.picture.plan(&mut encoder, shown, (scene.game_area * scene.pixels_per_point).intersect(bounds));
+        let plan = self.picture.plan(
+            &mut encoder,
+            shown,
+            (scene.game_area * scene.pixels_per_point).intersect(bounds),
+        );
 
         // Not every system lets a window's own image be read.
         let twin = copy.as_ref().map(|_| self.gpu.texture(size_in_pixels, self.config.format));

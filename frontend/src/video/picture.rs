@@ -61,16 +61,31 @@ impl Picture {
     /// `format` is the window's.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (device, source) = (&gpu.device, wgpu::ShaderSource::Wgsl(SHADERS.into()));
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("picture"), source });
+        let module =
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("picture"), source });
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let kinds = [
-            wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false },
+            wgpu::BindingType::Texture {
+                sample_type,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None },
+            wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
         ];
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None };
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        };
         let entries: &Vec<_> = &(0..).zip(kinds).map(entry).collect();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -78,12 +93,30 @@ impl Picture {
         });
         let (pipelines, still, uploaded, source, signal, shaded) = Default::default();
         let (presets, gpu) = (Presets::new(gpu), gpu.clone());
-        Self { presets, gpu, format, module, layout, sampler, pipelines, still, uploaded, source, signal, shaded }
+        Self {
+            presets,
+            gpu,
+            format,
+            module,
+            layout,
+            sampler,
+            pipelines,
+            still,
+            uploaded,
+            source,
+            signal,
+            shaded,
+        }
     }
 
     /// Uploads the frame and runs every shader but the last. `area` is in pixels. With no frame the textures are
     /// dropped, so that nothing is left of the previous game.
-    pub fn plan(&mut self, encoder: &mut wgpu::CommandEncoder, shown: Option<(&Frame, &Look)>, area: Rect) -> Option<Plan> {
+    pub fn plan(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        shown: Option<(&Frame, &Look)>,
+        area: Rect,
+    ) -> Option<Plan> {
         let Some((frame, look)) = shown else {
             (self.uploaded, self.source, self.signal, self.shaded) = Default::default();
             return None;
@@ -91,7 +124,10 @@ impl Picture {
         self.upload(frame, look.trim());
         let place = Some(fit(&self.still, look, area)).filter(Rect::is_positive)?;
         let cropped = vec2(self.still.width as f32, self.still.height as f32);
-        let whole = Rect::from_center_size(place.center(), place.size() * vec2(frame.width as f32, frame.height as f32) / cropped);
+        let whole = Rect::from_center_size(
+            place.center(),
+            place.size() * vec2(frame.width as f32, frame.height as f32) / cropped,
+        );
 
         let (stage, shader) = match self.run_preset(encoder, frame, look, place) {
             true => (&self.shaded, Shader::Smooth),
@@ -103,16 +139,26 @@ impl Picture {
     }
 
     /// Returns whether there is one, and it has drawn in `shaded`.
-    fn run_preset(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, look: &Look, place: Rect) -> bool {
+    fn run_preset(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        look: &Look,
+        place: Rect,
+    ) -> bool {
         let old = self.shaded.take();
-        self.shaded = self.presets.is_loaded().then(|| self.stage(old, [place.width() as usize, place.height() as usize]));
+        self.shaded = self
+            .presets
+            .is_loaded()
+            .then(|| self.stage(old, [place.width() as usize, place.height() as usize]));
         let Some((source, shaded)) = self.source.as_ref().zip(self.shaded.as_ref()) else { return false };
         self.presets.run(encoder, &source.texture, &shaded.texture, frame.serial, &look.parameters)
     }
 
     /// Draws in `signal`, if that is wanted.
     fn run_composite(&mut self, encoder: &mut wgpu::CommandEncoder, look: &Look) -> Option<()> {
-        let (old, size) = (self.signal.take(), [self.still.width.max(2 * self.still.usual[0]), self.still.height]);
+        let (old, size) =
+            (self.signal.take(), [self.still.width.max(2 * self.still.usual[0]), self.still.height]);
         self.signal = (look.composite > 0).then(|| self.stage(old, size));
         let pass = &mut super::begin_pass(encoder, &self.signal.as_ref()?.texture);
         let place = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32));
@@ -129,15 +175,23 @@ impl Picture {
         let old = self.source.take();
         let source = self.stage(old, [self.still.width, self.still.height]);
         let size = source.texture.size();
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
-        self.gpu.queue.write_texture(source.texture.as_image_copy(), self.still.pixels.as_flattened(), layout, size);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
+        self.gpu.queue.write_texture(
+            source.texture.as_image_copy(),
+            self.still.pixels.as_flattened(),
+            layout,
+            size,
+        );
         self.source = Some(source);
     }
 
     /// Sets a stage up to be drawn in a viewport of this size.
     fn bind(&self, stage: &Stage, look: &Look, output: Vec2) -> wgpu::BindGroup {
-        let [width, lines] = [self.still.usual[0] * TICKS_A_USUAL_PIXEL, self.still.usual[1]].map(|size| size as f32);
-        let [a, b, c, d, e] = [look.scanlines, look.mask, look.curvature, look.glow, look.composite].map(|percent| percent as f32 / 100.0);
+        let [width, lines] =
+            [self.still.usual[0] * TICKS_A_USUAL_PIXEL, self.still.usual[1]].map(|size| size as f32);
+        let [a, b, c, d, e] = [look.scanlines, look.mask, look.curvature, look.glow, look.composite]
+            .map(|percent| percent as f32 / 100.0);
         let uniforms: Uniforms = [output.x, output.y, width, lines, a, b, c, d, e, 0.0, 0.0, 0.0];
         self.gpu.queue.write_buffer(&stage.uniforms, 0, bytemuck::cast_slice(&uniforms));
         stage.bindings.clone()
@@ -155,10 +209,20 @@ impl Picture {
                 mapped_at_creation: false,
             });
             let view = texture.create_view(&Default::default());
-            let resources =
-                [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler), uniforms.as_entire_binding()];
-            let entries: &Vec<_> = &(0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries });
+            let resources = [
+                wgpu::BindingResource::TextureView(&view),
+                wgpu::BindingResource::Sampler(&self.sampler),
+                uniforms.as_entire_binding(),
+            ];
+            let entries: &Vec<_> = &(0..)
+                .zip(resources)
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
+            let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.layout,
+                entries,
+            });
             Stage { texture, uniforms, bindings }
         })
     }
@@ -166,11 +230,19 @@ impl Picture {
     fn pipeline(&mut self, entry: &'static str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let (device, module) = (&self.gpu.device, &self.module);
         let compile = || {
-            let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.layout)], ..Default::default() };
+            let layout = wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[Some(&self.layout)],
+                ..Default::default()
+            };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
                 layout: Some(&device.create_pipeline_layout(&layout)),
-                vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
                 fragment: Some(wgpu::FragmentState {
                     module,
                     entry_point: Some(entry),
@@ -190,7 +262,14 @@ impl Picture {
 
 impl Plan {
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_viewport(self.place.left(), self.place.top(), self.place.width(), self.place.height(), 0.0, 1.0);
+        pass.set_viewport(
+            self.place.left(),
+            self.place.top(),
+            self.place.width(),
+            self.place.height(),
+            0.0,
+            1.0,
+        );
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.draw(0..3, 0..1);
@@ -218,6 +297,9 @@ pub(super) fn fit(still: &Still, look: &Look, area: Rect) -> Rect {
     if look.integer_scale && height >= lines {
         height -= height % lines;
     }
-    let size = vec2(if look.aspect == Aspect::Fill { room.x } else { (height * aspect).round().min(room.x) }, height);
+    let size = vec2(
+        if look.aspect == Aspect::Fill { room.x } else { (height * aspect).round().min(room.x) },
+        height,
+    );
     Rect::from_min_size(area.min.floor() + ((room - size) / 2.0).floor(), size)
 }

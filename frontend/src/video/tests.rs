@@ -42,9 +42,13 @@ fn card() -> Frame {
 }
 
 fn render((gpu, picture): &mut (Gpu, Picture), frame: &Frame, look: &Look, size: [u32; 2]) -> Still {
-    let (target, mut encoder) = (gpu.texture(size, FORMAT), gpu.device.create_command_encoder(&Default::default()));
+    let (target, mut encoder) =
+        (gpu.texture(size, FORMAT), gpu.device.create_command_encoder(&Default::default()));
     let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(size[0] as f32, size[1] as f32));
-    picture.plan(&mut encoder, Some((frame, look)), area).unwrap().draw(&mut begin_pass(&mut encoder, &target));
+    picture
+        .plan(&mut encoder, Some((frame, look)), area)
+        .unwrap()
+        .draw(&mut begin_pass(&mut encoder, &target));
     gpu.queue.submit([encoder.finish()]);
     gpu.read(&target).unwrap()
 }
@@ -61,15 +65,27 @@ fn each_shader_draws_its_reference_image() {
     ] {
         let drawn = render(&mut picture, &card(), &look, [1280, 960]);
         let rows = drawn.pixels.chunks(drawn.width).skip(INSET).take(CORNER[1]);
-        let rows: Vec<Vec<u8>> = rows.map(|row| row[INSET..][..CORNER[0]].iter().flat_map(|pixel| pixel[..3].to_vec()).collect()).collect();
+        let rows: Vec<Vec<u8>> = rows
+            .map(|row| row[INSET..][..CORNER[0]].iter().flat_map(|pixel| pixel[..3].to_vec()).collect())
+            .collect();
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../shaders/reference/{name}.ppm"));
         if std::env::var_os("ONCA_BLESS").is_some() {
-            let lines = rows.iter().map(|row| row.iter().map(u8::to_string).collect::<Vec<_>>().join(" ") + "\n");
-            fs::write(&path, format!("P3 {} {} 255\n{}", CORNER[0], CORNER[1], lines.collect::<String>())).unwrap();
+            let lines =
+                rows.iter().map(|row| row.iter().map(u8::to_string).collect::<Vec<_>>().join(" ") + "\n");
+            fs::write(&path, format!("P3 {} {} 255\n{}", CORNER[0], CORNER[1], lines.collect::<String>()))
+                .unwrap();
         }
-        let reference: Vec<u8> = fs::read_to_string(path).unwrap().split_whitespace().skip(4).map(|value| value.parse().unwrap()).collect();
+        let reference: Vec<u8> = fs::read_to_string(path)
+            .unwrap()
+            .split_whitespace()
+            .skip(4)
+            .map(|value| value.parse().unwrap())
+            .collect();
         let worst = rows.concat().iter().zip(&reference).map(|(drawn, wanted)| drawn.abs_diff(*wanted)).max();
-        assert!(reference.len() == rows.concat().len() && worst <= Some(TOLERANCE), "{name} is out by {worst:?}");
+        assert!(
+            reference.len() == rows.concat().len() && worst <= Some(TOLERANCE),
+            "{name} is out by {worst:?}"
+        );
     }
 }
 
@@ -78,7 +94,9 @@ fn no_shader_changes_how_bright_or_what_colour_a_flat_field_is() {
     const COLOUR: [u8; 4] = [0, 0x90, 0x60, 0x40];
     let (mut picture, plain) = (picture(), Look { curvature: 0, ..Look::default() });
     let frame = Frame { pixels: vec![u32::from_be_bytes(COLOUR); 352 * 240], ..card() };
-    for (shader, composite) in [(Shader::Sharp, 0), (Shader::Scanlines, 0), (Shader::Crt, 0), (Shader::Sharp, 100)] {
+    for (shader, composite) in
+        [(Shader::Sharp, 0), (Shader::Scanlines, 0), (Shader::Crt, 0), (Shader::Sharp, 100)]
+    {
         let drawn = render(&mut picture, &frame, &Look { shader, composite, ..plain.clone() }, [960, 720]);
         for channel in 0..3 {
             let light = drawn.pixels.iter().map(|pixel| f64::from(pixel[channel]).powf(2.2));
@@ -92,12 +110,16 @@ fn no_shader_changes_how_bright_or_what_colour_a_flat_field_is() {
 fn the_picture_has_the_shape_that_was_chosen_in_the_middle_of_any_window() {
     let rect = |x, y, width, height| Rect::from_min_size(pos2(x, y), vec2(width, height));
     let (still, full) = (Still::of(card().picture(), Trim::default()), rect(0.0, 0.0, 1920.0, 1080.0));
-    let place = |aspect, integer_scale, area| fit(&still, &Look { aspect, integer_scale, ..Look::default() }, area);
+    let place =
+        |aspect, integer_scale, area| fit(&still, &Look { aspect, integer_scale, ..Look::default() }, area);
     assert_eq!(place(Aspect::Television, false, full), rect(240.0, 0.0, 1440.0, 1080.0));
     assert_eq!(place(Aspect::Television, true, full), rect(320.0, 60.0, 1280.0, 960.0));
     assert_eq!(place(Aspect::Square, true, full), rect(256.0, 60.0, 1408.0, 960.0));
     assert_eq!(place(Aspect::Fill, false, full), full);
-    assert_eq!(place(Aspect::Television, false, rect(0.0, 30.0, 400.0, 801.0)), rect(0.0, 280.0, 400.0, 300.0));
+    assert_eq!(
+        place(Aspect::Television, false, rect(0.0, 30.0, 400.0, 801.0)),
+        rect(0.0, 280.0, 400.0, 300.0)
+    );
     assert!(!place(Aspect::Television, true, rect(0.0, 30.0, 400.0, 0.0)).is_positive());
 }
 

@@ -56,7 +56,9 @@ fn a_check_that_fails_exits_with_1_and_says_what_was_found() {
     let (folder, hash) = (tempfile::tempdir().unwrap(), demo_hash(Region::Ntsc));
     let passing = ["--expect-hash", &hash, "--expect-ram", "$1F0000=0000", "--state-roundtrip"];
     assert_eq!(demo_run(folder.path(), &passing).code, Some(0));
-    for (check, found) in [(["--expect-hash", "1"], &hash[..]), (["--expect-ram", "1F0000=CA75"], "holds 0000")] {
+    for (check, found) in
+        [(["--expect-hash", "1"], &hash[..]), (["--expect-ram", "1F0000=CA75"], "holds 0000")]
+    {
         let run = demo_run(folder.path(), &check);
         assert!(run.code == Some(1) && run.errors.contains(found), "{}", run.errors);
     }

@@ -9,7 +9,7 @@ use onca::cheats::{Edit, Entry};
 use onca::input::roles::Role;
 use onca::notice::Notices;
 use onca::settings::{Change, Scope, Settings};
-use onca::store::{Folder, Played, Slot, images, json, thumbnail_of};
+use onca::store::{Played, Slot, images, json, thumbnail_of};
 use onca_core::Buttons;
 use onca_core::options::Engine;
 
@@ -37,7 +37,8 @@ fn cheated_byte(bench: &mut Bench) -> u8 {
 #[test]
 fn no_thumbnail_cheat_binding_or_undo_outlives_its_game_and_each_comes_back_with_it() {
     let mut bench = Bench::new();
-    let key_for_a = |bench: &Bench| bench.host.settings().bindings(Scope::Game).key_name(Role::of_button(Buttons::A));
+    let key_for_a =
+        |bench: &Bench| bench.host.settings().bindings(Scope::Game).key_name(Role::of_button(Buttons::A));
     bench.host.play(game(0)).unwrap();
     bench.host.edit_cheats(cheat()).unwrap();
     bench.host.change(Change::set(Scope::Game, "controls.keyboard.a", ["K"])).unwrap();
@@ -103,14 +104,17 @@ fn a_game_is_left_in_its_instances_own_slot_once_it_has_run_and_resuming_keeps_a
 fn a_broken_cheat_file_is_named_and_changes_nothing() {
     let mut bench = Bench::new();
     let (own, foreign) = (bench.folder().cheats(&game(0).key()), bench.data.path().join("bad.cht"));
-    fs::write(&foreign, "\u{FEFF}cheats = 2\r\ncheat0_code = \"1F0000 01\"\r\ncheat1_code = \"F00000 01\"").unwrap();
+    fs::write(&foreign, "\u{FEFF}cheats = 2\r\ncheat0_code = \"1F0000 01\"\r\ncheat1_code = \"F00000 01\"")
+        .unwrap();
     bench.host.play(game(0)).unwrap();
     let refusal = format!("{:#}", bench.host.import_cheats(&foreign).unwrap_err());
     assert!(refusal.contains("bad.cht: cheat1") && bench.host.cheats().is_empty(), "{refusal}");
 
     onca::store::write(&own, b"{\"cheats\": [").unwrap();
     bench.host.play(game(0)).unwrap();
-    assert!(bench.notices.try_iter().any(|notice| notice.is_error && notice.text.contains(own.to_str().unwrap())));
+    assert!(
+        bench.notices.try_iter().any(|notice| notice.is_error && notice.text.contains(own.to_str().unwrap()))
+    );
     assert!(bench.host.edit_cheats(cheat()).is_err() && fs::read(own).unwrap() == b"{\"cheats\": [");
 }
 
@@ -147,9 +151,22 @@ fn a_report_replays_headless_on_every_engine_to_the_picture_that_it_holds() {
     assert!(fs::read_to_string(home.join("report/report.json")).unwrap().contains(&demo().key()));
 
     for engine in Engine::ALL.map(|engine| format!("onca_engine={engine:?}").to_lowercase()) {
-        let run = run(home, &["--headless", "--option", &engine, "--movie", report.to_str().unwrap(), "--screenshot", "last.png"]);
+        let run = run(
+            home,
+            &[
+                "--headless",
+                "--option",
+                &engine,
+                "--movie",
+                report.to_str().unwrap(),
+                "--screenshot",
+                "last.png",
+            ],
+        );
         assert!(run.code == Some(0) && run.out.contains("45 frames"), "{}{}", run.out, run.errors);
-        assert!(fs::read(home.join("last.png")).unwrap() == fs::read(home.join("report/screenshot.png")).unwrap());
+        assert!(
+            fs::read(home.join("last.png")).unwrap() == fs::read(home.join("report/screenshot.png")).unwrap()
+        );
     }
     let run = run(home, &["--headless", "--movie", "report/log.txt"]);
     assert!(run.code == Some(1) && run.errors.contains("not an Onca movie"), "{}", run.errors);
@@ -158,7 +175,10 @@ fn a_report_replays_headless_on_every_engine_to_the_picture_that_it_holds() {
 #[test]
 fn a_cheat_on_the_command_line_is_checked_and_lasts_for_the_run_only() {
     let home = tempfile::tempdir().unwrap();
-    let code = |cheat| run(home.path(), &["--headless", "--frames", "2", "--cheat", cheat, "--expect-ram", "1F0000=CA75"]).code;
+    let code = |cheat| {
+        run(home.path(), &["--headless", "--frames", "2", "--cheat", cheat, "--expect-ram", "1F0000=CA75"])
+            .code
+    };
     assert_eq!(["1F0000:CA75", "1F0002:CA75", "F00000:01"].map(code), [Some(0), Some(1), Some(2)]);
     assert!(!home.path().join("cheats").exists());
 }
@@ -178,8 +198,12 @@ fn a_video_has_every_frame_and_its_sound_and_a_missing_ffmpeg_is_named() {
     let sound = decoded("-vn -ac 1 -ar 8000 -f s8");
     assert!(sound.len().abs_diff(4000) < 400 && sound.iter().any(|&sample| sample != 0), "{}", sound.len());
 
-    let output = onca().current_dir(&home).args(["--data-dir", "."]).args(arguments).env("PATH", "").output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8(output.stderr).unwrap().contains("cannot run ffmpeg"));
+    let output =
+        onca().current_dir(&home).args(["--data-dir", "."]).args(arguments).env("PATH", "").output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8(output.stderr).unwrap().contains("cannot run ffmpeg")
+    );
 }
 
 /// The test starts itself again as the program that is killed.
@@ -204,7 +228,10 @@ fn a_kill_at_any_moment_leaves_every_file_readable() {
         victim.wait().unwrap();
 
         let (notices, told) = Notices::channel();
-        assert!(Settings::read(&folder, &[], &notices).is_set(Scope::All, "audio.volume") && told.try_recv().is_err());
+        assert!(
+            Settings::read(&folder, &[], &notices).is_set(Scope::All, "audio.volume")
+                && told.try_recv().is_err()
+        );
         bench.host.load_state(FIRST).unwrap();
         images::read(&thumbnail_of(&folder.state(&key, FIRST)), 640).unwrap();
         assert_eq!(fs::read(folder.save(&key)).unwrap().len(), bench.eeprom().len());
@@ -219,7 +246,10 @@ fn save_for_a_while(folder: &Path) {
     bench.host.edit_cheats(cheat()).unwrap();
     let key = game(0).key();
     for turn in (0..100).cycle().take_while(|_| start.elapsed().as_secs() < 60) {
-        bench.host.emulator.attempt(move |runner| runner.jaguar().map(|jaguar| jaguar.save_ram_mut()[9] ^= 1));
+        bench
+            .host
+            .emulator
+            .attempt(move |runner| runner.jaguar().map(|jaguar| jaguar.save_ram_mut()[9] ^= 1));
         bench.host.change(Change::set(Scope::All, "audio.volume", turn)).unwrap();
         bench.host.edit_cheats(Edit::Toggle(0)).unwrap();
         bench.host.update_record(&key, |played| played.seconds += 1);

@@ -26,7 +26,11 @@ pub struct Bench {
 
 /// The variants all have one title.
 pub fn game(variant: u8) -> Game {
-    Game { title: "../Game".into(), content: recognise(&saving_cartridge(variant)).unwrap(), ..Game::default() }
+    Game {
+        title: "../Game".into(),
+        content: recognise(&saving_cartridge(variant)).unwrap(),
+        ..Game::default()
+    }
 }
 
 impl Bench {

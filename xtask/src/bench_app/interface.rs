@@ -22,7 +22,10 @@ pub fn measure(app: &Path) -> Result<()> {
         values[STARTS / 2]
     };
     let beyond_the_driver = |log: &str| figure(log, "first_frame_ms") - figure(log, "gpu_start_ms");
-    println!("First frame, less the graphics driver's start: {} ms", median(&["--perf-frames", "5"], beyond_the_driver));
+    println!(
+        "First frame, less the graphics driver's start: {} ms",
+        median(&["--perf-frames", "5"], beyond_the_driver)
+    );
 
     fs::write(desktop.path("demo.j64"), onca_test_roms::demo())?;
     let log = run(&["demo.j64", "--perf-frames", "1200", "--synthetic-vsync", "60"]);
@@ -32,7 +35,10 @@ pub fn measure(app: &Path) -> Result<()> {
     sleep(PAUSE / 2);
     let before = paused.process.processor_time();
     sleep(PAUSE);
-    println!("Paused: {:.2}% of a core", 100.0 * (paused.process.processor_time() - before) / PAUSE.as_secs_f64());
+    println!(
+        "Paused: {:.2}% of a core",
+        100.0 * (paused.process.processor_time() - before) / PAUSE.as_secs_f64()
+    );
     drop(paused);
 
     fill_library(&desktop)?;
@@ -53,12 +59,20 @@ fn fill_library(desktop: &Desktop) -> Result<()> {
     for number in 0..GAMES {
         let name = format!("Game {number} (PD)@0x4000");
         fs::write(games.join(format!("{name}.bin")), [BRA_TO_ITSELF, number.to_be_bytes()].concat())?;
-        fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/demo.png"), games.join(format!("{name}.png")))?;
+        fs::copy(
+            concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/demo.png"),
+            games.join(format!("{name}.png")),
+        )?;
     }
-    fs::write(desktop.path("config.json"), serde_json::json!({ "library": { "folders": [games] } }).to_string())?;
+    fs::write(
+        desktop.path("config.json"),
+        serde_json::json!({ "library": { "folders": [games] } }).to_string(),
+    )?;
     fs::remove_dir_all(desktop.path("played"))?;
     let _scanning = desktop.launch(|command| command);
-    let found = || fs::read_to_string(desktop.path("cache/library.json")).unwrap_or_default().matches("\"key\"").count();
-    wait_until("the scan ends", || found() == GAMES.into());
+    let found = || {
+        fs::read_to_string(desktop.path("cache/library.json")).unwrap_or_default().matches("\"key\"").count()
+    };
+    wait_until("the scan ends", || found() == usize::from(GAMES));
     Ok(())
 }

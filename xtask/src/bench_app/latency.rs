@@ -26,7 +26,10 @@ pub fn each_mode(app: &Path, drawings: u32) -> Result<()> {
 }
 
 pub fn under_strain(app: &Path, drawings: u32) -> Result<()> {
-    println!("{:<32}{:>8}{:>9}{:>11}{:>13}{:>14}", "", "fps", "dropped", "underruns", "silence, ms", "music found");
+    println!(
+        "{:<32}{:>8}{:>9}{:>11}{:>13}{:>14}",
+        "", "fps", "dropped", "underruns", "silence, ms", "music found"
+    );
     let blocked = &["--perf-fault", "block-window"][..];
     for (name, pacing, arguments, is_busy) in [
         ("window blocked for 2 s", "jaguar", blocked, false),
@@ -56,7 +59,9 @@ fn play(app: &Path, pacing: &str, drawings: u32, arguments: &[&str]) -> Result<(
     fs::write(desktop.path("config.json"), serde_json::json!({ "video": { "pacing": pacing } }).to_string())?;
     fs::write(desktop.path("demo.j64"), onca_test_roms::demo())?;
     let mut app = desktop.launch(|command| {
-        command.args(["demo.j64", "--synthetic-vsync", "60", "--perf-frames", &drawings.to_string()]).args(arguments);
+        command
+            .args(["demo.j64", "--synthetic-vsync", "60", "--perf-frames", &drawings.to_string()])
+            .args(arguments);
         command.envs(std::env::var_os("ONCA_PERF_TRACE").map(|prefix| ("ONCA_PERF_TRACE", prefix)))
     });
     while app.is_running() {

@@ -60,7 +60,9 @@ impl Draft {
         }
         match self.code.parse::<Cheat>() {
             Ok(code) => {
-                let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty()).unwrap_or_else(|| code.to_string());
+                let name = Some(self.name.trim().to_owned())
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or_else(|| code.to_string());
                 kit.actions.push(Action::EditCheats(Edit::Add(vec![Entry { name, code, enabled: true }])));
                 *self = Self::default();
             }

@@ -18,7 +18,8 @@ use crate::ui::theme::{BODY, SMALL};
 /// The drawing's own units, in which the rest are given.
 const CANVAS: Vec2 = vec2(760.0, 490.0);
 /// The pad's outline: each part's corners, and how round they are.
-const BODY_PARTS: [([f32; 4], f32); 2] = [([0.0, 0.0, 760.0, 256.0], 110.0), ([206.0, 180.0, 554.0, 490.0], 44.0)];
+const BODY_PARTS: [([f32; 4], f32); 2] =
+    [([0.0, 0.0, 760.0, 256.0], 110.0), ([206.0, 180.0, 554.0, 490.0], 44.0)];
 /// Each button's middle, size and roundness. The keypad's follow from the first of them.
 const BUTTONS: [(Buttons, [f32; 2], [f32; 2], f32); 9] = [
     (Buttons::UP, [150.0, 60.0], [68.0, 66.0], 10.0),
@@ -51,7 +52,11 @@ pub fn show(ui: &mut Ui, kit: &mut Kit, part: &mut Part, scope: &mut Scope) {
         scope_and_reset(ui, kit, scope, |scope| {
             let bindings = view.settings.bindings(scope);
             let both = |role| [bindings.keyboard.reset(scope, role), bindings.gamepad.reset(scope, role)];
-            if shown == Part::Players { resets(&settings, scope) } else { roles.clone().flat_map(both).collect() }
+            if shown == Part::Players {
+                resets(&settings, scope)
+            } else {
+                roles.clone().flat_map(both).collect()
+            }
         });
     });
     if shown != Part::Players {
@@ -72,11 +77,14 @@ pub fn show(ui: &mut Ui, kit: &mut Kit, part: &mut Part, scope: &mut Scope) {
 fn advice(ui: &mut Ui, kit: &Kit) {
     ui.vertical_centered(|ui| match kit.view.hands.listening {
         Some((role, left)) => {
-            let text = format!("Press a key, a button or two buttons together for {}… {}", role.label, left.ceil());
+            let text =
+                format!("Press a key, a button or two buttons together for {}… {}", role.label, left.ceil());
             ui.colored_label(kit.colours.accent, text);
             ui.request_repaint_after(Duration::from_millis(200));
         }
-        None => _ = ui.weak("Choose one, then press what is to work it. South is a gamepad's lowest face button."),
+        None => {
+            _ = ui.weak("Choose one, then press what is to work it. South is a gamepad's lowest face button.")
+        }
     });
 }
 
@@ -86,7 +94,11 @@ fn pad(ui: &mut Ui, kit: &mut Kit, scope: Scope) {
     let origin = room.center() - CANVAS * scale / 2.0 - vec2(0.0, 4.0);
     let (place, colours) = (|rect: Rect| (rect * scale).translate(origin.to_vec2()), kit.colours);
     for ([left, top, right, bottom], radius) in BODY_PARTS {
-        ui.painter().rect_filled(place(Rect::from_x_y_ranges(left..=right, top..=bottom)), radius * scale, colours.surface);
+        ui.painter().rect_filled(
+            place(Rect::from_x_y_ranges(left..=right, top..=bottom)),
+            radius * scale,
+            colours.surface,
+        );
     }
     let middle = Rect::from_center_size(pos2(BUTTONS[0].1[0], BUTTONS[1].1[1]), vec2(76.0, 74.0));
     ui.painter().circle_filled(place(middle).center(), 14.0 * scale, colours.raised);
@@ -97,18 +109,34 @@ fn pad(ui: &mut Ui, kit: &mut Kit, scope: Scope) {
     });
     let bindings = kit.view.settings.bindings(scope);
     for (button, middle, size, radius) in BUTTONS.into_iter().chain(keys) {
-        let (role, cap) = (Role::of_button(button), place(Rect::from_center_size(middle.into(), size.into())));
-        let is_lit = kit.view.hands.listening.map_or(kit.view.hands.lit.contains(button), |(its, _)| its == role);
+        let (role, cap) =
+            (Role::of_button(button), place(Rect::from_center_size(middle.into(), size.into())));
+        let is_lit =
+            kit.view.hands.listening.map_or(kit.view.hands.lit.contains(button), |(its, _)| its == role);
         let (fill, inks) = match button {
             _ if is_lit => (colours.accent, [colours.background; 3]),
-            Buttons::A | Buttons::B | Buttons::C => (colours.surface.lerp_to_gamma(colours.danger, 0.3), [colours.text, colours.accent, colours.text]),
+            Buttons::A | Buttons::B | Buttons::C => (
+                colours.surface.lerp_to_gamma(colours.danger, 0.3),
+                [colours.text, colours.accent, colours.text],
+            ),
             _ => (colours.raised, [colours.text, colours.accent, colours.faint]),
         };
-        let response = ui.interact(cap, ui.id().with(role.name), Sense::click());
+        let response = ui.interact(cap, ui.scope_id().with(role.name), Sense::click());
         kit.plate(ui, &response, role.label, fill, radius * scale);
-        let lines = [(role.label.to_owned(), BODY + 1.0, -16.0), (bindings.key_name(role), SMALL, 1.0), (bindings.chord_name(role), SMALL, 16.0)];
+        let lines = [
+            (role.label.to_owned(), BODY + 1.0, -16.0),
+            (bindings.key_name(role), SMALL, 1.0),
+            (bindings.chord_name(role), SMALL, 16.0),
+        ];
         for ((text, size, drop), ink) in lines.into_iter().zip(inks) {
-            write(ui.painter(), cap.center() + vec2(0.0, drop * scale), Align2::CENTER_CENTER, &text, (size * scale, ink), cap.width());
+            write(
+                ui.painter(),
+                cap.center() + vec2(0.0, drop * scale),
+                Align2::CENTER_CENTER,
+                &text,
+                (size * scale, ink),
+                cap.width(),
+            );
         }
         bind(kit, &response, role, scope);
     }
@@ -130,14 +158,26 @@ fn bind(kit: &mut Kit, response: &Response, role: &'static Role, scope: Scope) {
     kit.start_at(response);
     kit.act(response, || Action::Listen(role, scope));
     // With no way to the menu, a player with only a gamepad could never undo that.
-    if role.action() != Some(&Action::Back) && kit.offers(response, CLEAR, "Unbind") | response.secondary_clicked() {
+    if role.action() != Some(&Action::Back)
+        && kit.offers(response, CLEAR, "Unbind") | response.secondary_clicked()
+    {
         let bindings = kit.view.settings.bindings(scope);
-        kit.actions.push(Action::Change([bindings.keyboard.rebind(scope, role, None), bindings.gamepad.rebind(scope, role, None)].concat()));
+        kit.actions.push(Action::Change(
+            [bindings.keyboard.rebind(scope, role, None), bindings.gamepad.rebind(scope, role, None)]
+                .concat(),
+        ));
     }
 }
 
 fn players(ui: &mut Ui, kit: &mut Kit) {
-    for (player, name) in kit.view.hands.pad_names.into_iter().enumerate().take(controls::seats(kit.view.settings.options().ports).count()) {
+    for (player, name) in kit
+        .view
+        .hands
+        .pad_names
+        .into_iter()
+        .enumerate()
+        .take(controls::seats(kit.view.settings.options().ports).count())
+    {
         let note = if name.is_some() { "Choose this to move the gamepad on to the next player." } else { "" };
         let row = kit.row(ui, player, &format!("Player {}", player + 1), note, 280.0);
         let device = match (name, player) {

@@ -16,7 +16,11 @@ pub fn show(ui: &mut Ui, kit: &mut Kit) {
         item(format!("Load slot {}", view.slot), Action::LoadState(None)),
     ];
     play.extend(view.host.undoable().map(|what| item(format!("Undo {what}"), Action::Undo)));
-    play.extend([item("Reset", Action::Reset), item("Close the game", Action::Close), item("Quit Onca", Action::Quit)]);
+    play.extend([
+        item("Reset", Action::Reset),
+        item("Close the game", Action::Close),
+        item("Quit Onca", Action::Quit),
+    ]);
     let mut keep = menu::capture(view);
     keep.push(item("Report a problem", Action::ReportProblem));
     let mut more = if view.host.discs().is_some() { media::discs(view) } else { Vec::new() };
@@ -32,7 +36,9 @@ pub fn show(ui: &mut Ui, kit: &mut Kit) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0 * GAP;
         ui.columns_const::<3, _>(|columns| {
-            for (ui, (heading, items)) in columns.iter_mut().zip([("Play", play), ("Capture", keep), ("More", more)]) {
+            for (ui, (heading, items)) in
+                columns.iter_mut().zip([("Play", play), ("Capture", keep), ("More", more)])
+            {
                 ui.spacing_mut().item_spacing.y = GAP / 2.0;
                 ui.weak(heading);
                 items.into_iter().for_each(|item| entry(ui, kit, item));
@@ -50,18 +56,31 @@ fn entry(ui: &mut Ui, kit: &mut Kit, item: Item) {
     let response = if action == Action::Show(None) {
         kit.sized_button(ui, &label, Weight::Strong, egui::vec2(ui.available_width(), 42.0))
     } else {
-        let key = if kit.view.is_tv() || ui.available_width() < 250.0 { String::new() } else { kit.view.bindings().hotkey(&action) };
+        let key = if kit.view.is_tv() || ui.available_width() < 250.0 {
+            String::new()
+        } else {
+            kit.view.bindings().hotkey(&action)
+        };
         let row = kit.row(ui, &label, &label, "", if switch.is_some() { 34.0 } else { 0.0 });
         match switch {
             Some(on) => kit.switch(ui, row.room, on),
-            None => _ = write(ui.painter(), row.room.right_center(), Align2::RIGHT_CENTER, &key, (SMALL, kit.colours.faint), 60.0),
+            None => {
+                _ = write(
+                    ui.painter(),
+                    row.room.right_center(),
+                    Align2::RIGHT_CENTER,
+                    &key,
+                    (SMALL, kit.colours.faint),
+                    60.0,
+                )
+            }
         }
         row.response
     };
     kit.start_at(&response);
     if response.clicked() {
         // A switch stays in view, to be seen to have turned.
-        kit.actions.extend(switch.is_none().then_some(Action::Show(None)));
+        kit.actions.extend((switch.is_none() && action != Action::Show(None)).then_some(Action::Show(None)));
         kit.actions.push(action);
     }
 }

@@ -1,6 +1,9 @@
 //! The library: a wall of covers. Only those in view are laid out, and the whole wall is one stop for the focus.
 
-use egui::{Align, Color32, EventFilter, FocusDirection, Key, Layout, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{
+    Align, Color32, EventFilter, FocusDirection, Key, Layout, Rect, Response, ScrollArea, Sense, Stroke,
+    StrokeKind, Ui, Vec2, vec2,
+};
 
 use crate::action::{Action, Errand};
 use crate::input::navigation::{LEAPS, MARK};
@@ -29,9 +32,12 @@ impl Shelves {
         }
         let chip = ui.horizontal(|ui| self.head(ui, kit)).inner;
         let by = (library.revision, self.shelf, self.search.clone());
-        if let old = self.chosen_by.replace(by.clone()) && old != Some(by) {
+        if let old = self.chosen_by.replace(by.clone())
+            && old != Some(by)
+        {
             self.games = library.select(self.shelf, &self.search);
-            let is_same_shelf = old.is_some_and(|(_, shelf, search)| shelf == self.shelf && search == self.search);
+            let is_same_shelf =
+                old.is_some_and(|(_, shelf, search)| shelf == self.shelf && search == self.search);
             self.cursor = if is_same_shelf { self.cursor.min(self.games.len().saturating_sub(1)) } else { 0 };
         }
         if self.games.is_empty() {
@@ -48,7 +54,11 @@ impl Shelves {
     }
 
     fn head(&mut self, ui: &mut Ui, kit: &mut Kit) -> Option<Response> {
-        let chip = kit.chips(ui, &mut self.shelf, &[(Shelf::All, "All"), (Shelf::Recent, "Recent"), (Shelf::Favourites, "Favourites")]);
+        let chip = kit.chips(
+            ui,
+            &mut self.shelf,
+            &[(Shelf::All, "All"), (Shelf::Recent, "Recent"), (Shelf::Favourites, "Favourites")],
+        );
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             kit.act(&kit.button(ui, "Add a folder…", Weight::Plain), || Action::Choose(Errand::Folder));
             kit.search_box(ui, &mut self.search);
@@ -68,7 +78,11 @@ impl Shelves {
         let width = (room.width() + SPACING) / columns as f32 - SPACING;
         let size = vec2(width, width * 0.75 + CAPTION);
         // As a thin strip along its top, so that the focus comes to it from the head and goes back there.
-        let focus = ui.interact(room.with_max_y(room.top() + 1.0), ui.id().with("wall"), Sense::focusable_noninteractive());
+        let focus = ui.interact(
+            room.with_max_y(room.top() + 1.0),
+            ui.scope_id().with("wall"),
+            Sense::focusable_noninteractive(),
+        );
         let focus = focus.accessible_name("Games");
         kit.start_at(&focus);
         let before = self.cursor;
@@ -76,14 +90,25 @@ impl Shelves {
 
         ScrollArea::vertical().auto_shrink(false).show_viewport(ui, |ui, visible| {
             let (origin, pitch) = (ui.min_rect().min, size + Vec2::splat(SPACING));
-            let place = |at: usize| Rect::from_min_size(origin + pitch * vec2((at % columns) as f32, (at / columns) as f32), size);
+            let place = |at: usize| {
+                Rect::from_min_size(origin + pitch * vec2((at % columns) as f32, (at / columns) as f32), size)
+            };
             ui.set_height(self.games.len().div_ceil(columns) as f32 * pitch.y);
             if self.cursor != before || focus.has_focus() && kit.focus_is_new && kit.shows_focus {
                 ui.scroll_to_rect(place(self.cursor).expand(2.0 * SPACING), None);
             }
-            let (first, end) = ((visible.top() / pitch.y) as usize * columns, (visible.bottom() / pitch.y).ceil() as usize * columns);
+            let (first, end) = (
+                (visible.top() / pitch.y) as usize * columns,
+                (visible.bottom() / pitch.y).ceil() as usize * columns,
+            );
             for at in first..end.min(self.games.len()) {
-                card(ui, kit, &games[self.games[at]], place(at), at == self.cursor && focus.has_focus() && kit.shows_focus);
+                card(
+                    ui,
+                    kit,
+                    &games[self.games[at]],
+                    place(at),
+                    at == self.cursor && focus.has_focus() && kit.shows_focus,
+                );
             }
         });
     }
@@ -119,9 +144,13 @@ impl Shelves {
 }
 
 fn card(ui: &mut Ui, kit: &mut Kit, game: &Entry, rect: Rect, has_cursor: bool) {
-    let response = ui.interact(rect, ui.id().with(&game.path), Sense::CLICK);
+    let response = ui.interact(rect, ui.scope_id().with(&game.path), Sense::CLICK);
     kit.plate(ui, &response, &game.title, kit.colours.surface, RADIUS);
-    let note = if game.played.seconds >= 60 { &format!("Played for {}", hours(game.played.seconds)) } else { &game.detail };
+    let note = if game.played.seconds >= 60 {
+        &format!("Played for {}", hours(game.played.seconds))
+    } else {
+        &game.detail
+    };
     let picture = kit.images.game(game, kit.view.host.folder());
     kit.tile(ui, rect, picture.as_ref(), "", [&game.title, note]);
     if has_cursor {
@@ -133,7 +162,11 @@ fn card(ui: &mut Ui, kit: &mut Kit, game: &Entry, rect: Rect, has_cursor: bool) 
         let corner = Rect::from_center_size(rect.right_top() + vec2(-24.0, 24.0), Vec2::splat(28.0));
         let mark = ui.interact(corner, response.id.with("star"), Sense::CLICK);
         kit.plate(ui, &mark, "Favourite", Color32::from_black_alpha(190), 14.0);
-        star(ui.painter(), corner.center(), if game.played.favourite { crate::ui::theme::DARK.accent } else { Color32::GRAY });
+        star(
+            ui.painter(),
+            corner.center(),
+            if game.played.favourite { crate::ui::theme::DARK.accent } else { Color32::GRAY },
+        );
         kit.act(&mark, || Action::Favour(game.key.clone(), !game.played.favourite));
     }
     response.on_hover_text(game.path.display().to_string());
@@ -148,9 +181,23 @@ fn empty(ui: &mut Ui, kit: &mut Kit) {
     ui.add_space(((ui.available_height() - 280.0) / 2.0).max(0.0));
     let (heading, text) = match kit.view.library.progress {
         Some((done, all)) if all > 0 => ("Looking for games", format!("File {done} of {all}")),
-        _ if kit.view.settings.config.library.folders.is_empty() => ("Where are your games?", "Show Onca their folder, and they will all be here. It needs no BIOS file.".into()),
-        _ => ("No games were found", "Onca plays cartridges, programs and disc images, also from zip and 7z archives.".into()),
+        _ if kit.view.settings.config.library.folders.is_empty() => (
+            "Where are your games?",
+            "Show Onca their folder, and they will all be here. It needs no BIOS file.".into(),
+        ),
+        _ => (
+            "No games were found",
+            "Onca plays cartridges, programs and disc images, also from zip and 7z archives.".into(),
+        ),
     };
     kit.message(ui, heading, &text);
-    answers(ui, kit, [("Add a folder of games", Action::Choose(Errand::Folder)), ("Open one game", Action::Choose(Errand::Game)), ("Play the demo", Action::Open(None))]);
+    answers(
+        ui,
+        kit,
+        [
+            ("Add a folder of games", Action::Choose(Errand::Folder)),
+            ("Open one game", Action::Choose(Errand::Game)),
+            ("Play the demo", Action::Open(None)),
+        ],
+    );
 }

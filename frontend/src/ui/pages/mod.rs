@@ -63,7 +63,9 @@ impl Pages {
             self.scope = Scope::All;
         }
         let is_free = !ui.any_popup_open() && view.hands.listening.is_none();
-        let is_typing = ui.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ui, id).is_some());
+        let is_typing = ui
+            .memory(|memory| memory.focused())
+            .is_some_and(|id| egui::TextEdit::load_state(ui, id).is_some());
         if is_free && ui.input(|input| input.key_pressed(Key::Escape)) && !is_typing {
             kit.actions.push(Action::Back);
         }
@@ -71,10 +73,12 @@ impl Pages {
         let page = view.page.filter(|_| now == (view.page, false, false, false));
         let has_hints = view.is_tv() || view.hands.by_gamepad;
         let (rest, foot) = area.split_top_bottom_at_y(area.bottom() - if has_hints { FOOT } else { 0.0 });
-        let (head, body) = rest.split_top_bottom_at_y(rest.top() + if page.is_some() { LINE + 2.0 * GAP + 4.0 } else { MARGIN });
+        let (head, body) = rest
+            .split_top_bottom_at_y(rest.top() + if page.is_some() { LINE + 2.0 * GAP + 4.0 } else { MARGIN });
         let (game, panel, width) = match page {
             Some(Page::Picture) if view.host.has_game() => {
-                let (game, panel) = body.split_left_right_at_x(body.right() - SIDE_PANEL.min(body.width() * 0.7));
+                let (game, panel) =
+                    body.split_left_right_at_x(body.right() - SIDE_PANEL.min(body.width() * 0.7));
                 (game, panel, SIDE_PANEL)
             }
             Some(Page::Game) => (area, body, WIDEST),
@@ -90,7 +94,10 @@ impl Pages {
             ui.painter().hline(head.x_range(), head.bottom(), (1.0, kit.colours.raised));
             tabs(&mut part(ui, "tabs", head.shrink2(vec2(MARGIN, GAP + 2.0))), kit, page);
         }
-        let inside = Rect::from_center_size(panel.center(), vec2(width.min(panel.width() - 2.0 * MARGIN), panel.height()));
+        let inside = Rect::from_center_size(
+            panel.center(),
+            vec2(width.min(panel.width() - 2.0 * MARGIN), panel.height()),
+        );
         let inside = &mut part(ui, now, inside.with_min_y(inside.top() + 1.5 * GAP));
         inside.shrink_clip_rect(panel);
         self.body(inside, kit);
@@ -137,12 +144,15 @@ fn part(ui: &mut Ui, id: impl egui::AsIdSalt, rect: Rect) -> Ui {
 
 fn tabs(ui: &mut Ui, kit: &mut Kit, page: Page) {
     let has_game = kit.view.host.has_game();
-    let (pages, mut chosen): (Vec<_>, _) = (PAGES.into_iter().filter(|(page, _)| has_game || !page.needs_a_game()).collect(), page);
+    let (pages, mut chosen): (Vec<_>, _) =
+        (PAGES.into_iter().filter(|(page, _)| has_game || !page.needs_a_game()).collect(), page);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         kit.chips(ui, &mut chosen, &pages);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| match (has_game, kit.view.is_tv()) {
-            (true, _) if ui.available_width() > 170.0 => kit.act(&kit.button(ui, "Back to the game", Weight::Plain), || Action::Show(None)),
+            (true, _) if ui.available_width() > 170.0 => {
+                kit.act(&kit.button(ui, "Back to the game", Weight::Plain), || Action::Show(None))
+            }
             (false, true) => kit.act(&kit.button(ui, "Quit", Weight::Plain), || Action::Quit),
             _ => {}
         });
@@ -164,15 +174,28 @@ fn hints(ui: &mut Ui, kit: &Kit, foot: Rect) {
     for &(key, hint) in [(Key::Enter, "Choose"), (Key::Escape, "Back")].iter().chain(&kit.hints) {
         if faces.iter().any(|&(face, _)| face == key) {
             for (face, way) in faces {
-                painter.circle_filled(at + vec2(10.0, 0.0) + 6.5 * way, 3.8, if face == key { colours.accent } else { colours.raised });
+                painter.circle_filled(
+                    at + vec2(10.0, 0.0) + 6.5 * way,
+                    3.8,
+                    if face == key { colours.accent } else { colours.raised },
+                );
             }
             at.x += 20.0;
         } else {
             let name = if key == LEAPS[0] { "L2 R2" } else { "L1 R1" };
-            at.x = write(painter, at, Align2::LEFT_CENTER, name, (SMALL, colours.accent), f32::INFINITY).right();
+            at.x =
+                write(painter, at, Align2::LEFT_CENTER, name, (SMALL, colours.accent), f32::INFINITY).right();
         }
-        let text = write(painter, at + vec2(GAP, 0.0), Align2::LEFT_CENTER, hint, (SMALL + 1.0, colours.text), f32::INFINITY);
-        ui.interact(text, ui.id().with(hint), Sense::hover()).widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, hint));
+        let text = write(
+            painter,
+            at + vec2(GAP, 0.0),
+            Align2::LEFT_CENTER,
+            hint,
+            (SMALL + 1.0, colours.text),
+            f32::INFINITY,
+        );
+        ui.interact(text, ui.scope_id().with(hint), Sense::hover())
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, hint));
         at.x = text.right() + 3.0 * GAP;
     }
 }

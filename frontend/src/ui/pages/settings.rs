@@ -9,8 +9,13 @@ use crate::settings::table::{self, Group, Row};
 use crate::settings::{Change, Scope};
 use crate::ui::kit::{GAP, Kit};
 
-const GROUPS: [(Group, &str); 5] =
-    [(Group::General, "General"), (Group::Library, "Library"), (Group::Console, "Console"), (Group::Sound, "Sound"), (Group::Timing, "Timing")];
+const GROUPS: [(Group, &str); 5] = [
+    (Group::General, "General"),
+    (Group::Library, "Library"),
+    (Group::Console, "Console"),
+    (Group::Sound, "Sound"),
+    (Group::Timing, "Timing"),
+];
 
 #[derive(Default)]
 pub struct Filter {
@@ -30,7 +35,9 @@ impl Filter {
                 (self.group, self.search) = (chosen, String::new());
             }
             if !kit.view.is_tv() {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| kit.search_box(ui, &mut self.search));
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    kit.search_box(ui, &mut self.search)
+                });
             }
         };
         let is_one_line = kit.view.is_tv();
@@ -57,7 +64,8 @@ impl Filter {
 
 pub fn picture(ui: &mut Ui, kit: &mut Kit, scope: &mut Scope) {
     let all: Vec<_> = table::rows().iter().filter(|row| row.group == Group::Picture).collect();
-    let with_parameters = |scope| [resets(&all, scope), vec![Change::reset(scope, "picture.parameters")]].concat();
+    let with_parameters =
+        |scope| [resets(&all, scope), vec![Change::reset(scope, "picture.parameters")]].concat();
     ui.horizontal(|ui| scope_and_reset(ui, kit, scope, with_parameters));
     let [shader, preset] = ["picture.shader", "picture.preset"].map(|key| kit.view.settings.get(*scope, key));
     let applies = |row: &&&Row| match &row.key[..] {
@@ -88,16 +96,29 @@ pub fn list(ui: &mut Ui, id: impl egui::AsIdSalt, rows: impl FnOnce(&mut Ui)) {
 
 fn folders(ui: &mut Ui, kit: &mut Kit) {
     let folders = &kit.view.settings.config.library.folders;
-    let add = kit.row(ui, "add", "Add a folder of games…", "The folders inside it are searched too.", 0.0).response;
+    let add =
+        kit.row(ui, "add", "Add a folder of games…", "The folders inside it are searched too.", 0.0).response;
     kit.start_at(&add);
     kit.act(&add, || Action::Choose(Errand::Folder));
     for folder in folders {
         let row = kit.row(ui, folder, &folder.display().to_string(), "", 70.0);
-        if kit.offers(&row.response, CLEAR, "Remove") | kit.link(ui, &row.response, row.room.right_center(), "Remove") {
-            let others: Vec<_> = folders.iter().filter(|other| *other != folder).map(|other| other.to_string_lossy()).collect();
+        if kit.offers(&row.response, CLEAR, "Remove")
+            | kit.link(ui, &row.response, row.room.right_center(), "Remove")
+        {
+            let others: Vec<_> = folders
+                .iter()
+                .filter(|other| *other != folder)
+                .map(|other| other.to_string_lossy())
+                .collect();
             kit.actions.push(Change::set(Scope::All, "library.folders", others).into());
         }
     }
-    let again = kit.row(ui, "again", "Look for new games", "Onca also does this the first time that it shows the library.", 0.0);
+    let again = kit.row(
+        ui,
+        "again",
+        "Look for new games",
+        "Onca also does this the first time that it shows the library.",
+        0.0,
+    );
     kit.act(&again.response, || Action::Rescan);
 }

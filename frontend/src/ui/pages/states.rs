@@ -30,9 +30,16 @@ pub fn show(ui: &mut Ui, kit: &mut Kit) {
 
 fn card(ui: &mut Ui, kit: &mut Kit, slot: Slot, width: f32) {
     let (saved, is_selected) = (kit.view.host.saved(slot), slot == Slot::Number(kit.view.slot));
-    let title = if let Slot::Number(number) = slot { &format!("Slot {number}") } else { "Where you left off" };
+    let title =
+        if let Slot::Number(number) = slot { &format!("Slot {number}") } else { "Where you left off" };
     let response = ui.allocate_response(vec2(width, width * 0.75 + CAPTION), Sense::click());
-    kit.plate(ui, &response, title, if is_selected { kit.colours.raised } else { kit.colours.surface }, RADIUS);
+    kit.plate(
+        ui,
+        &response,
+        title,
+        if is_selected { kit.colours.raised } else { kit.colours.surface },
+        RADIUS,
+    );
     let picture = saved.as_ref().and_then(|saved| kit.images.file(&saved.thumbnail, Some(saved.time)));
     let (blank, note) = saved.as_ref().map_or(("Empty", String::new()), |saved| ("", ago(saved.time)));
     kit.tile(ui, response.rect, picture.as_ref(), blank, [title, &note]);

@@ -18,7 +18,14 @@ impl Chain {
         match *self {}
     }
 
-    pub fn run(&mut self, _: &mut wgpu::CommandEncoder, _: &wgpu::Texture, _: &wgpu::Texture, _: u64, _: &BTreeMap<String, f64>) -> Result<()> {
+    pub fn run(
+        &mut self,
+        _: &mut wgpu::CommandEncoder,
+        _: &wgpu::Texture,
+        _: &wgpu::Texture,
+        _: u64,
+        _: &BTreeMap<String, f64>,
+    ) -> Result<()> {
         match *self {}
     }
 }

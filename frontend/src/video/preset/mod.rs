@@ -46,15 +46,24 @@ impl Presets {
             self.loaded.take_if(|_| wanted.is_none());
             self.loading = self.asked.clone().and_then(|path| {
                 let gpu = self.gpu.clone();
-                let started = thread::Builder::new().name("shaders".into()).spawn(move || Chain::load(&gpu, &path));
+                let started =
+                    thread::Builder::new().name("shaders".into()).spawn(move || Chain::load(&gpu, &path));
                 started.map_err(|error| self.failure = Some(error.into())).ok()
             });
         }
         let outcome = match self.failure.take() {
             Some(error) => Err(error),
-            None => self.loading.take_if(|thread| thread.is_finished())?.join().unwrap_or(Err(anyhow!("its compiler gave up"))),
+            None => self
+                .loading
+                .take_if(|thread| thread.is_finished())?
+                .join()
+                .unwrap_or(Err(anyhow!("its compiler gave up"))),
         };
-        Some(outcome.map(|chain| self.loaded = Some(chain)).with_context(|| format!("cannot use {}", wanted.unwrap_or("".as_ref()).display())))
+        Some(
+            outcome
+                .map(|chain| self.loaded = Some(chain))
+                .with_context(|| format!("cannot use {}", wanted.unwrap_or("".as_ref()).display())),
+        )
     }
 
     pub fn forget(&mut self) {
@@ -82,7 +91,9 @@ impl Presets {
         frame: u64,
         values: &BTreeMap<String, f64>,
     ) -> bool {
-        if let Some(Err(error)) = self.loaded.as_mut().map(|chain| chain.run(encoder, source, target, frame, values)) {
+        if let Some(Err(error)) =
+            self.loaded.as_mut().map(|chain| chain.run(encoder, source, target, frame, values))
+        {
             (self.loaded, self.failure) = (None, Some(error));
         }
         self.is_loaded()

@@ -30,7 +30,14 @@ impl Chain {
         let mut parameters: Vec<_> = adjustable
             .map(|it| {
                 let (name, label) = (it.id.to_string(), it.description.trim().to_owned());
-                Parameter { name, label, initial: it.initial, least: it.minimum, most: it.maximum, step: it.step }
+                Parameter {
+                    name,
+                    label,
+                    initial: it.initial,
+                    least: it.minimum,
+                    most: it.maximum,
+                    step: it.step,
+                }
             })
             .collect();
         parameters.sort_by(|first, second| first.label.cmp(&second.label));
@@ -42,7 +49,8 @@ impl Chain {
         let [source, target] = TRIAL.map(|size| gpu.texture(size, FORMAT));
         chain.run(&mut encoder, &source, &target, 0, &BTreeMap::new())?;
         gpu.queue.submit([encoder.finish()]);
-        pollster::block_on(scope.pop()).map_or(Ok(chain), |error| Err(anyhow!("this GPU cannot run it: {error}")))
+        pollster::block_on(scope.pop())
+            .map_or(Ok(chain), |error| Err(anyhow!("this GPU cannot run it: {error}")))
     }
 
     pub fn parameters(&self) -> &[Parameter] {
@@ -64,8 +72,12 @@ impl Chain {
                 self.chain.parameters().set_parameter_value(name, value);
             }
         }
-        let (view, size) = (target.create_view(&Default::default()), Size::new(target.width(), target.height()));
-        let viewport = Viewport::new_render_target_sized_origin(WgpuOutputView::new_from_raw(&view, size, FORMAT), None)?;
+        let (view, size) =
+            (target.create_view(&Default::default()), Size::new(target.width(), target.height()));
+        let viewport = Viewport::new_render_target_sized_origin(
+            WgpuOutputView::new_from_raw(&view, size, FORMAT),
+            None,
+        )?;
         Ok(self.chain.frame(source, &viewport, encoder, frame as usize, None)?)
     }
 }

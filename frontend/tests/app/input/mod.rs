@@ -188,7 +188,11 @@ fn hotkeys_are_not_also_buttons(desk: &mut Desk) {
 
 fn the_wheel_presses_the_key_that_a_stick_points_at(desk: &mut Desk) {
     let pad = &desk.plug("Only");
-    for ([x, y], key) in [([i16::MAX, 0], Buttons::KEY_3), ([0, i16::MIN], Buttons::KEY_0), ([-16_000, -28_000], Buttons::HASH)] {
+    for ([x, y], key) in [
+        ([i16::MAX, 0], Buttons::KEY_3),
+        ([0, i16::MIN], Buttons::KEY_0),
+        ([-16_000, -28_000], Buttons::HASH),
+    ] {
         desk.actions.clear();
         desk.button(pad, Button::North, true);
         desk.axis(pad, Axis::LeftX, x);

@@ -20,7 +20,10 @@ fn put_game(desktop: &Desktop) -> String {
 fn assert_remembered(desktop: &Desktop, key: &str) {
     let folder = Folder::new(Some(&desktop.path(""))).unwrap();
     for slot in [Slot::Number(1), Slot::Auto] {
-        assert_eq!(images::read(&thumbnail_of(&folder.state(key, slot)), 640).unwrap().unwrap().dimensions(), (352, 240));
+        assert_eq!(
+            images::read(&thumbnail_of(&folder.state(key, slot)), 640).unwrap().unwrap().dimensions(),
+            (352, 240)
+        );
     }
     assert!(Played::read_all(&folder)[key].last.is_some());
 }
@@ -36,12 +39,17 @@ fn with_a_mouse_and_a_keyboard() {
     let desktop = desktop();
     let key = put_game(&desktop);
     // Stands in for the program that SDL shows its dialog with.
-    fs::write(desktop.path("zenity"), "#!/bin/sh\n[ $1 = --version ] && exec echo 3.44.0\necho \"$HOME/games\"").unwrap();
+    fs::write(
+        desktop.path("zenity"),
+        "#!/bin/sh\n[ $1 = --version ] && exec echo 3.44.0\necho \"$HOME/games\"",
+    )
+    .unwrap();
     fs::set_permissions(desktop.path("zenity"), fs::Permissions::from_mode(0o755)).unwrap();
     let app = launch_demo(&desktop);
     let first_sky = mean_colour(&app, SKY);
     let is_first_sky = |sky| distance(sky, first_sky) < CHANGED / 2.0;
-    let click = |app: &App, place| app.xdotool(&format!("mousemove {place} sleep 0.3 click 1 mousemove 200 620"));
+    let click =
+        |app: &App, place| app.xdotool(&format!("mousemove {place} sleep 0.3 click 1 mousemove 200 620"));
 
     click(&app, WELCOME_BUTTON);
     wait_until("the game is shown", || desktop.path(&format!("cache/{key}.png")).exists());
