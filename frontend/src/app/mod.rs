@@ -276,6 +276,10 @@ impl App {
     fn listen(&mut self) -> Result<Option<f64>> {
         // In this order, because the beat may start a frame.
         self.take_events(0.0);
+        if let Some(script) = &mut self.pad_script {
+            script.release()?;
+            self.take_events(0.0);
+        }
         self.host.emulator.beat(self.presenter.beat());
         self.host.emulator.pump()?;
         let began = clock::now();

@@ -105,6 +105,14 @@ impl PadScript {
         Ok(if let Some((_, Step::Shot(path))) = self.steps.pop_front() { Some(path) } else { None })
     }
 
+    /// Lets go as soon as a press has been seen, so that it never repeats, however slowly the window is drawn.
+    pub fn release(&mut self) -> Result<()> {
+        while let Some((_, Step::Set(control, _))) = self.steps.pop_front_if(|(_, step)| matches!(step, Step::Set(_, false))) {
+            self.set(control, false)?;
+        }
+        Ok(())
+    }
+
     fn set(&self, control: Control, down: bool) -> Result<()> {
         let (pad, _) = self.pad.as_ref().context("the script's gamepad is not plugged in")?;
         match control {

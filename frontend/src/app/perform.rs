@@ -276,6 +276,7 @@ impl App {
         }
         let folders = serde_json::to_value(folders).context("that folder's name is not Unicode")?;
         self.change([Change::set(Scope::All, "library.folders", folders)])?;
+        self.welcome = false;
         self.perform(Action::Rescan)
     }
 

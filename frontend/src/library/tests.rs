@@ -101,6 +101,7 @@ fn a_files_name_is_tidied() {
         ("Humans, The - Part 2 (World)", "The Humans - Part 2", "World"),
         ("Stop, Theodore", "Stop, Theodore", ""),
         ("super_élan__3d", "Super Élan 3d", ""),
+        ("do-the-same", "Do The Same", ""),
         ("(untitled)", "(untitled)", ""),
         ("ジャガー (Japan", "ジャガー", ""),
     ] {

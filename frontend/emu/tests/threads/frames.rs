@@ -207,4 +207,9 @@ fn the_steady_frame_loop_allocates_nothing() {
     assert_eq!(allocation_counter::measure(|| play(&mut emulator, 60)).count_total, 0);
     assert!((1..90).contains(&emulator.snapshot().history), "the history never had to make room");
     assert!(emulator.timings().any(|timing| timing.tick.is_some() && timing.level.is_some()));
+
+    // The recompiler allocates while it hands hot code to its worker, and then no more.
+    emulator.send(|runner| runner.set_options(Default::default()));
+    assert!(allocation_counter::measure(|| play(&mut emulator, 60)).count_total > 0);
+    wait_until("it has settled", || allocation_counter::measure(|| play(&mut emulator, 60)).count_total == 0);
 }

@@ -38,6 +38,15 @@ fn a_hung_core_gets_a_spinner_and_a_quit_abandons_it_with_code_3() {
 }
 
 #[test]
+fn a_second_signal_kills() {
+    let desktop = desktop();
+    let mut app = launch_with_fault(&desktop, "hang-core");
+    ["TERM", "INT"].into_iter().for_each(|signal| app.process.signal(signal));
+    wait_until("it is gone", || !app.is_running());
+    assert!(!app.log().contains("stopped answering"), "{}", app.log());
+}
+
+#[test]
 fn the_picture_comes_back_after_a_slow_call_and_after_the_gpu_is_lost() {
     let desktop = desktop();
     for (fault, gpus) in [("slow-call", 1), ("lose-gpu", 2)] {
