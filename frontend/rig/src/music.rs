@@ -30,9 +30,10 @@ pub fn pieces_found(recording: &[f32]) -> usize {
     let tune = thinned(&demo_sound(recording.len() + RATE));
     // A machine too busy to keep up leaves gaps, which are not what is being judged here.
     let recording = thinned(recording);
-    let whole: Vec<_> = recording.chunks_exact(PIECE).filter(|piece| !piece.contains(&0.0)).collect();
+    let whole: Vec<_> =
+        recording.as_chunks::<PIECE>().0.iter().filter(|piece| !piece.contains(&0.0)).collect();
     let pieces = (0..PIECES).filter_map(|index| whole.get((2 * index + 1) * whole.len() / (2 * PIECES)));
-    pieces.filter(|piece| tune.windows(PIECE).any(|part| correlation(piece, part) > LIKENESS)).count()
+    pieces.filter(|piece| tune.windows(PIECE).any(|part| correlation(&piece[..], part) > LIKENESS)).count()
 }
 
 fn demo_sound(length: usize) -> Vec<f32> {
@@ -46,7 +47,7 @@ fn demo_sound(length: usize) -> Vec<f32> {
 }
 
 fn thinned(sound: &[f32]) -> Vec<f32> {
-    sound.chunks_exact(THINNING).map(|run| run.iter().sum()).collect()
+    sound.as_chunks::<THINNING>().0.iter().map(|run| run.iter().sum()).collect()
 }
 
 fn correlation(first: &[f32], second: &[f32]) -> f32 {

@@ -77,7 +77,7 @@ impl App {
         let view = View {
             host: &self.host,
             library: &self.library,
-            title: self.host.title(),
+            title: &self.title,
             settings: self.host.settings(),
             snapshot: self.host.emulator.snapshot(),
             play: self.play,

@@ -77,6 +77,7 @@ struct App {
     /// Whether the console was last told to pause and to rewind, and at what speed.
     pace_sent: Option<(bool, bool, Speed)>,
     page: Option<Page>,
+    title: String,
     /// These three are as in [`crate::ui::View`].
     offer: Option<Saved>,
     welcome: bool,
@@ -207,6 +208,7 @@ impl App {
             play: Play::default(),
             pace_sent: None,
             page: None,
+            title: String::new(),
             offer: None,
             welcome: false,
             started: 0.0,

@@ -107,7 +107,9 @@ impl PadScript {
 
     /// Lets go as soon as a press has been seen, so that it never repeats, however slowly the window is drawn.
     pub fn release(&mut self) -> Result<()> {
-        while let Some((_, Step::Set(control, _))) = self.steps.pop_front_if(|(_, step)| matches!(step, Step::Set(_, false))) {
+        while let Some((_, Step::Set(control, _))) =
+            self.steps.pop_front_if(|(_, step)| matches!(step, Step::Set(_, false)))
+        {
             self.set(control, false)?;
         }
         Ok(())

@@ -223,7 +223,11 @@ impl App {
         (self.page, self.offer) = (None, None);
         self.ui.stop_browsing();
         self.set_paused(false);
-        let title = if self.host.has_game() { &format!("{} - Onca", self.host.title()) } else { "Onca" };
+        // A disc goes by its own name, which changes with it.
+        let key = self.host.key().ok().filter(|_| self.host.discs().is_none());
+        let listed = self.library.games.iter().find(|game| Some(&game.key[..]) == key);
+        self.title = listed.map_or(self.host.title(), |game| &game.title).to_owned();
+        let title = if self.host.has_game() { &format!("{} - Onca", self.title) } else { "Onca" };
         Ok(self.window.set_title(title)?)
     }
 

@@ -17,12 +17,11 @@ use onca_core::io::boot_rom::{Bios, Source};
 use onca_core::io::saves::ImportError;
 use onca_emu::clock::MS;
 use onca_emu::{Emulator, Event, Runner, Wedged};
-use serde_json::Value;
 
 use crate::game::Game;
 use crate::notice::Notices;
 use crate::recording::Video;
-use crate::settings::{self, Change, Config, Settings};
+use crate::settings::{self, Change, Config, Edit, Settings};
 use crate::store::{Disk, Folder, Played, Unwritten};
 use cheats::Cheats;
 use discs::Discs;
@@ -56,7 +55,7 @@ pub struct Host {
     /// The GameDrive's folder, if it is not the usual one.
     card: Option<PathBuf>,
     /// Changes on their way to `config.json`. A slider makes many, and one write takes all that are waiting.
-    unsaved: Arc<Mutex<Vec<(String, Option<Value>)>>>,
+    unsaved: Arc<Mutex<Vec<Edit>>>,
     /// Videos that have been stopped, and may not be on the disk yet.
     encoders: Vec<Video>,
     tended: Instant,

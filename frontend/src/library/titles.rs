@@ -69,7 +69,11 @@ pub fn tidy(name: &str) -> (String, String) {
             let mut letters = word.chars();
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
         };
-        title = title.split(if title.contains(' ') { ' ' } else { '-' }).map(capital).collect::<Vec<_>>().join(" ");
+        title = title
+            .split(if title.contains(' ') { ' ' } else { '-' })
+            .map(capital)
+            .collect::<Vec<_>>()
+            .join(" ");
     }
     (title, remarks.join(" · "))
 }

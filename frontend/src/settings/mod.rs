@@ -37,6 +37,9 @@ pub struct Change {
     pub value: Option<Value>,
 }
 
+/// A [`Change`] as the file must have it: its key from the top, and its value.
+pub type Edit = (String, Option<Value>);
+
 #[derive(Clone)]
 pub struct Settings {
     pub config: Config,
@@ -96,8 +99,8 @@ impl Settings {
             Self::of(self.saved.clone(), self.overrides.clone(), key).expect("every layer has been checked");
     }
 
-    /// Returns the change as the file must have it, for [`write`]. One that is refused changes nothing.
-    pub fn apply(&mut self, change: Change) -> Result<(String, Option<Value>)> {
+    /// Returns what to [`write`]. One that is refused changes nothing.
+    pub fn apply(&mut self, change: Change) -> Result<Edit> {
         let (mut saved, mut overrides) = (self.saved.clone(), self.overrides.clone());
         let key = self.key_in_file(change.scope, &change.key).context("no game is running")?;
         put(&mut saved, &key, change.value.clone());
@@ -164,7 +167,7 @@ impl Settings {
 
 /// Makes changes to the file as it is now. So edits by hand or by another instance are kept, and a file that cannot
 /// be read is left alone.
-pub fn write(path: &Path, changes: Vec<(String, Option<Value>)>) -> Result<()> {
+pub fn write(path: &Path, changes: Vec<Edit>) -> Result<()> {
     let mut tree = read_tree(path)?;
     changes.into_iter().for_each(|(key, value)| put(&mut tree, &key, value));
     put(&mut tree, "version", None);

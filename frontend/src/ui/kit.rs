@@ -30,6 +30,8 @@ pub struct Kit<'a> {
     pub actions: &'a mut Vec<Action>,
     /// Whether the focus is shown. It would puzzle someone who is using a mouse.
     pub shows_focus: bool,
+    /// Whether buttons take it.
+    pub takes_focus: bool,
     /// Whether it has just moved.
     pub focus_is_new: bool,
     /// What the keys that a gamepad stands for do just now, besides choosing and going back.
@@ -103,7 +105,8 @@ impl Kit<'_> {
             Weight::Plain => (raised, text),
             Weight::Strong => (accent, background),
         };
-        let response = ui.allocate_response(size, Sense::click());
+        let response =
+            ui.allocate_response(size, if self.takes_focus { Sense::click() } else { Sense::CLICK });
         self.plate(ui, &response, label, fill, RADIUS);
         write(ui.painter(), response.rect.center(), Align2::CENTER_CENTER, label, (BODY, ink), size.x - GAP);
         response
@@ -123,7 +126,7 @@ impl Kit<'_> {
             if response.clicked() {
                 *chosen = choice;
             }
-            in_force = Some(response).filter(|_| choice == *chosen).or(in_force);
+            in_force = (choice == *chosen).then_some(response).or(in_force);
         }
         in_force
     }
@@ -131,12 +134,13 @@ impl Kit<'_> {
     /// `room` is the width that is kept free of text.
     pub fn row(&self, ui: &mut Ui, id: impl egui::AsIdSalt, label: &str, note: &str, room: f32) -> Row {
         let (width, painter) = (ui.available_width() - room - 3.0 * PADDING, ui.painter().clone());
+        let is_bare = note.is_empty();
         let note = painter.layout(note.to_owned(), FontId::proportional(SMALL), self.colours.faint, width);
-        let height = if note.is_empty() { 42.0 } else { 39.0 + note.size().y };
+        let height = if is_bare { 42.0 } else { 39.0 + note.size().y };
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
         let response = ui.interact(rect, ui.make_persistent_id(id), Sense::click());
         self.plate(ui, &response, label, self.colours.surface, RADIUS);
-        let corner = rect.min + vec2(PADDING, if note.is_empty() { 12.0 } else { 9.0 });
+        let corner = rect.min + vec2(PADDING, if is_bare { 12.0 } else { 9.0 });
         write(&painter, corner, Align2::LEFT_TOP, label, (BODY, self.colours.text), width);
         painter.galley(corner + vec2(0.0, 21.0), note, self.colours.faint);
         Row {

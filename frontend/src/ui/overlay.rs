@@ -47,8 +47,11 @@ impl Toasts {
         sign("toasts", Align2::LEFT_BOTTOM, vec2(INSET, -lift)).show(ui, |ui| {
             ui.set_max_width(width);
             for (notice, _) in &self.0 {
-                let edge = if notice.is_error { theme::of(ui).danger } else { theme::of(ui).raised };
-                plate(ui).stroke(Stroke::new(1.0, edge)).show(ui, |ui| ui.label(as_sentence(notice)));
+                let edge = if notice.is_error { theme::of(ui).danger } else { theme::of(ui).faint };
+                plate(ui)
+                    .fill(theme::of(ui).raised)
+                    .stroke(Stroke::new(1.0, edge))
+                    .show(ui, |ui| ui.label(as_sentence(notice)));
             }
         });
     }

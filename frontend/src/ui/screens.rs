@@ -43,6 +43,7 @@ impl Screens {
             images: &mut self.images,
             actions,
             shows_focus: self.by_keys || view.is_tv() || view.hands.by_gamepad,
+            takes_focus: true,
             focus_is_new: std::mem::replace(&mut self.focused, focused) != focused,
             hints: Vec::new(),
         };

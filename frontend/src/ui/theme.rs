@@ -48,7 +48,7 @@ struct Hex(Color32);
 pub const DARK: Palette =
     Palette::of([0x16_1518, 0x22_2126, 0x37_353C, 0xF2_EFEA, 0xA8_A49E, 0xF2_B13C, 0xF0_6A5E]);
 pub const LIGHT: Palette =
-    Palette::of([0xF1_EEE8, 0xFF_FFFF, 0xDA_D5CC, 0x16_1518, 0x5A_5650, 0xA0_5A00, 0xB8_2A1E]);
+    Palette::of([0xF1_EEE8, 0xFF_FFFF, 0xDA_D5CC, 0x16_1518, 0x46_423C, 0x8C_4E00, 0xB8_2A1E]);
 
 impl Palette {
     const fn of([background, surface, raised, text, faint, accent, danger]: [u32; 7]) -> Self {

@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, kit: &mut Kit) {
 
     ui.add_space(((ui.available_height() - 440.0) / 3.0).max(0.0));
     ui.add(egui::Label::new(RichText::new(view.title).size(LARGE + 6.0)).truncate());
+    ui.add_space(GAP);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0 * GAP;
         ui.columns_const::<3, _>(|columns| {

@@ -146,13 +146,13 @@ impl Shelves {
 fn card(ui: &mut Ui, kit: &mut Kit, game: &Entry, rect: Rect, has_cursor: bool) {
     let response = ui.interact(rect, ui.scope_id().with(&game.path), Sense::CLICK);
     kit.plate(ui, &response, &game.title, kit.colours.surface, RADIUS);
-    let note = if game.played.seconds >= 60 {
-        &format!("Played for {}", hours(game.played.seconds))
-    } else {
-        &game.detail
+    let note = match (game.played.seconds, &game.detail[..]) {
+        (60.., _) => format!("Played for {}", hours(game.played.seconds)),
+        (_, "") => game.path.file_name().unwrap_or_default().display().to_string(),
+        (_, detail) => detail.to_owned(),
     };
     let picture = kit.images.game(game, kit.view.host.folder());
-    kit.tile(ui, rect, picture.as_ref(), "", [&game.title, note]);
+    kit.tile(ui, rect, picture.as_ref(), "", [&game.title, &note]);
     if has_cursor {
         ui.painter().rect_stroke(rect, RADIUS, Stroke::new(3.0, kit.colours.accent), StrokeKind::Inside);
     }
@@ -178,7 +178,7 @@ fn hours(seconds: u64) -> String {
 }
 
 fn empty(ui: &mut Ui, kit: &mut Kit) {
-    ui.add_space(((ui.available_height() - 280.0) / 2.0).max(0.0));
+    ui.add_space(((ui.available_height() - 320.0) / 2.0).max(0.0));
     let (heading, text) = match kit.view.library.progress {
         Some((done, all)) if all > 0 => ("Looking for games", format!("File {done} of {all}")),
         _ if kit.view.settings.config.library.folders.is_empty() => (
@@ -198,6 +198,7 @@ fn empty(ui: &mut Ui, kit: &mut Kit) {
             ("Add a folder of games", Action::Choose(Errand::Folder)),
             ("Open one game", Action::Choose(Errand::Game)),
             ("Play the demo", Action::Open(None)),
+            ("Quit", Action::Quit),
         ],
     );
 }

@@ -148,15 +148,20 @@ fn tabs(ui: &mut Ui, kit: &mut Kit, page: Page) {
         (PAGES.into_iter().filter(|(page, _)| has_game || !page.needs_a_game()).collect(), page);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        // These have keys of their own, and the focus would stray to them from the line below.
+        kit.takes_focus = false;
         kit.chips(ui, &mut chosen, &pages);
+        kit.takes_focus = !has_game;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| match (has_game, kit.view.is_tv()) {
-            (true, _) if ui.available_width() > 170.0 => {
-                kit.act(&kit.button(ui, "Back to the game", Weight::Plain), || Action::Show(None))
+            (true, _) => {
+                let label = if ui.available_width() > 170.0 { "Back to the game" } else { "Play" };
+                kit.act(&kit.button(ui, label, Weight::Plain), || Action::Show(None));
             }
             (false, true) => kit.act(&kit.button(ui, "Quit", Weight::Plain), || Action::Quit),
             _ => {}
         });
     });
+    kit.takes_focus = true;
     let at = pages.iter().position(|&(known, _)| known == page).unwrap_or(0);
     for (key, step) in TABS.into_iter().zip([pages.len() - 1, 1]) {
         if ui.input(|input| input.key_pressed(key)) {

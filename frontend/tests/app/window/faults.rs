@@ -66,7 +66,10 @@ fn the_recompilers_threads_never_have_real_time_scheduling() {
     let is_recompiler = |(name, _): &(String, bool)| name.starts_with("onca-recompiler");
     wait_until("the recompiler starts", || app.process.threads().iter().any(is_recompiler));
     let threads = app.process.threads();
-    assert!(threads.iter().all(|(name, real_time)| !real_time || name == "emulation" || name == "alarm"), "{threads:?}");
+    assert!(
+        threads.iter().all(|(name, real_time)| !real_time || name == "emulation" || name == "alarm"),
+        "{threads:?}"
+    );
 }
 
 #[test]

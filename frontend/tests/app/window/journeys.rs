@@ -35,7 +35,7 @@ fn wait_for_the_sky(app: &App, what: &str, is_right: impl Fn([f32; 3]) -> bool) 
 #[test]
 fn with_a_mouse_and_a_keyboard() {
     const WELCOME_BUTTON: &str = "440 600";
-    const BUTTON_A: &str = "748 345";
+    const BUTTON_A: &str = "713 345";
     let desktop = desktop();
     let key = put_game(&desktop);
     // Stands in for the program that SDL shows its dialog with.
@@ -59,9 +59,9 @@ fn with_a_mouse_and_a_keyboard() {
 
     app.xdotool("key F1");
     wait_for_the_sky(&app, "the controls are shown", |sky| !is_first_sky(sky));
-    let unlit = app.screenshot("8x8+744+320");
+    let unlit = app.screenshot("4x4+690+343");
     click(&app, BUTTON_A);
-    wait_until("the button listens", || app.screenshot("8x8+744+320") != unlit);
+    wait_until("the button listens", || app.screenshot("4x4+690+343") != unlit);
     app.xdotool("key k");
     wait_until("the key is saved", || config(&desktop).controls.keyboard.contains_key("a"));
     app.xdotool("key Escape");
