@@ -287,14 +287,20 @@ impl Ui {
         (scene(&self.context, output, game_area), actions)
     }
 
-    /// All that has come, up to a key that moves the focus.
+    /// All that has come, up to a key that moves the focus or a click. egui would take the pointer's later place for
+    /// the click's, if the window were slow to draw.
     fn next_events(&mut self) -> Vec<egui::Event> {
         let is_key =
             |event: &egui::Event| !self.is_typing && matches!(event, egui::Event::Key { pressed: true, .. });
-        let key = self.events.iter().position(is_key);
-        let takes_key = key.is_some() && self.resting == 0;
-        self.resting = if takes_key { PASSES_BETWEEN_KEYS } else { self.resting.saturating_sub(1) };
-        self.events.drain(..key.map_or(self.events.len(), |key| key + usize::from(takes_key))).collect()
+        let is_click = |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. });
+        let last = self.events.iter().position(|event| is_key(event) || is_click(event));
+        let (end, resting) = match last {
+            Some(key) if is_key(&self.events[key]) && self.resting == 0 => (key + 1, PASSES_BETWEEN_KEYS),
+            Some(last) => (last + usize::from(is_click(&self.events[last])), self.resting.saturating_sub(1)),
+            None => (self.events.len(), self.resting.saturating_sub(1)),
+        };
+        self.resting = resting;
+        self.events.drain(..end).collect()
     }
 
     /// Follows the settings for size and colours.
