@@ -67,7 +67,9 @@ impl Shelves {
                 (None, 1) => "1 game".into(),
                 (None, count) => format!("{count} games"),
             };
-            ui.add(egui::Label::new(egui::RichText::new(count).weak()).truncate());
+            if ui.available_width() > 60.0 {
+                ui.add(egui::Label::new(egui::RichText::new(count).weak()).truncate());
+            }
         });
         chip
     }

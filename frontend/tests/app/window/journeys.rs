@@ -10,6 +10,10 @@ use onca_rig::{App, Desktop};
 use super::{CHANGED, SKY, config, desktop, distance, launch_demo, mean_colour, wait_for_motion};
 use crate::common::wait_until;
 
+/// A pixel beside the name of the library's first game.
+const FIRST_CARD: &str = "1x1+390+440";
+const CARD_COLOUR: [u8; 3] = [0x22, 0x21, 0x26];
+
 /// Puts the demo in a folder of games, and returns its key.
 fn put_game(desktop: &Desktop) -> String {
     let path = desktop.path("games/spotted_cat (PD).j64");
@@ -26,6 +30,10 @@ fn assert_remembered(desktop: &Desktop, key: &str) {
         );
     }
     assert!(Played::read_all(&folder)[key].last.is_some());
+}
+
+fn wait_for_the_library(app: &App) {
+    wait_until("the game is listed", || app.screenshot(FIRST_CARD) == CARD_COLOUR);
 }
 
 fn wait_for_the_sky(app: &App, what: &str, is_right: impl Fn([f32; 3]) -> bool) {
@@ -52,7 +60,7 @@ fn with_a_mouse_and_a_keyboard() {
         |app: &App, place| app.xdotool(&format!("mousemove {place} sleep 0.3 click 1 mousemove 200 620"));
 
     click(&app, WELCOME_BUTTON);
-    wait_until("the game is shown", || desktop.path(&format!("cache/{key}.png")).exists());
+    wait_for_the_library(&app);
     app.xdotool("key Return");
     wait_until("the game starts", || desktop.path("played").exists());
     wait_for_the_sky(&app, "it draws", is_first_sky);
@@ -79,8 +87,10 @@ fn with_a_mouse_and_a_keyboard() {
 
     let mut app = desktop.launch(|command| command);
     app.focus();
-    app.wait_for_log("first_frame_ms");
-    app.xdotool("sleep 0.5 key Return sleep 1 key Return");
+    wait_for_the_library(&app);
+    app.xdotool("key Return");
+    wait_until("the question is asked", || app.screenshot(FIRST_CARD) != CARD_COLOUR);
+    app.xdotool("key Return");
     app.wait_for_log("Resumed");
     wait_for_the_sky(&app, "the sky is as it was left", |sky| distance(sky, second_sky) < CHANGED / 2.0);
 }
