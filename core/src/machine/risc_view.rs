@@ -326,7 +326,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         let system = &*self.run.system;
         request.address < map::RAM_END
             && system.admits(Self::UNIT)
-            && !system.blitter.high_priority()
+            && !(system.is_blitting(request.now) && system.blitter.high_priority())
             && system.sharing.is_free_for(Self::WHO, request.address, write)
             && !self.is_among_pixels(request)
     }

@@ -246,7 +246,8 @@ impl Blocks {
         if crowded && settling || !can_decode(unit, &risc.ram, &instruction_at(unit, &risc.ram, risc.pc)) {
             return None;
         }
-        let block = Block::decode(unit, &risc.ram, risc.pc, risc.pipeline, risc.clock);
+        let mut block = Block::decode(unit, &risc.ram, risc.pc, risc.pipeline, risc.clock);
+        risc.slack.foresee(unit, &risc.ram, &mut block.instructions[..block.len.into()]);
         // A link to the spare stays right, as its address and pipeline stay the same.
         let id = match spare.filter(|_| crowded) {
             Some((before, spare)) => {

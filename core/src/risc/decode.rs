@@ -1,5 +1,6 @@
 //! An instruction word taken apart, ready to run.
 
+use super::slack::Outlook;
 use super::table::{Address, Definition, Form, Op, Quick, Unit, uses};
 
 /// Added to a register's number, names its twin in the other bank.
@@ -22,6 +23,7 @@ pub struct Instruction {
     pub address: u32,
     /// In a block: the planned ticks from the block's start until it could run, before its stall.
     pub start: u16,
+    pub outlook: Outlook,
     /// A bit for each register that it reads or writes.
     pub touches: u64,
 }
@@ -51,7 +53,18 @@ impl Instruction {
         let bit = |register: u8| if register == NO_REGISTER { 0 } else { 1 << register };
         let own = if matches!(form, Form::Bare | Form::Jump | Form::Relative) { 0 } else { bit(target) };
         let touches = if op == Op::Mmult { u64::MAX } else { own | bit(awaits[0]) | bit(awaits[1]) };
-        Self { op, source, target, stall: 0, awaits, word, address, start: 0, touches }
+        Self {
+            op,
+            source,
+            target,
+            stall: 0,
+            awaits,
+            word,
+            address,
+            start: 0,
+            outlook: Outlook::OPEN,
+            touches,
+        }
     }
 
     pub fn form(&self) -> Form {

@@ -98,17 +98,18 @@ pub fn load<H: Host, const OP: usize>(
     (risc.pc, risc.reached_out) = (instruction.address, true);
     // On the chip an unaligned load returns some bytes that were left on the bus. Rounding down is a guess.
     let request = Access { address: access.address & !(access.bytes - 1), ..access }.request(now);
+    if H::UNIT.is_local(access.address) {
+        load_register(host, instruction, request.now, access.address & !3);
+        return Some(now);
+    }
+    let prospect = risc.slack.prospect(H::UNIT, &risc.ram, instruction, waited);
     if host.is_at_hand(request, false) {
         let (phrase, served) = host.load_ram(request);
         host.risc().receive(instruction, request, phrase, served);
-    } else if H::UNIT.is_local(access.address) {
-        load_register(host, instruction, request.now, access.address & !3);
-        return Some(now);
     } else {
         load_slowly(host, instruction, request)?;
     }
-    let Risc { core, ram, slack, .. } = host.risc();
-    Some(slack.settle(H::UNIT, ram, instruction, waited, core.late.landings(), now))
+    Some(prospect.settle(host.risc().core.late.landings(), now))
 }
 
 #[inline(never)]
@@ -154,9 +155,11 @@ pub fn store_register<H: Host, const OP: usize>(
         now = core.late.settle(&mut core.registers, instruction.awaits, now);
     }
     let value = core.registers[usize::from(instruction.target & 63)];
-    store(host, instruction.address, access, value, now)?;
-    let Risc { ram, slack, .. } = host.risc();
-    Some(if waited { slack.settle(H::UNIT, ram, instruction, true, [0; 2], now) } else { now })
+    let next = match waited {
+        true => risc.slack.prospect(H::UNIT, &risc.ram, instruction, true).settle([0; 2], now),
+        false => now,
+    };
+    store(host, instruction.address, access, value, now).map(|()| next)
 }
 
 /// `from` is the address of the instruction.

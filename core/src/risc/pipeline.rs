@@ -4,6 +4,7 @@
 //! that true, every load is timed here as a local one, and the waits of [`super::late`] are added on top.
 
 use super::decode::{Instruction, NO_REGISTER};
+use super::slack::Outlook;
 use super::table::{Address, Form, Op, Unit, uses};
 use crate::state::fields;
 
@@ -132,6 +133,10 @@ impl Pipeline {
             Form::Load(_) | Form::Store(_) => {
                 self.memory_ticks = MEMORY_LATENCY + if form.base().is_some() { INDEXING } else { 0 };
                 self.memory_register = target;
+                // In a delay slot, there is no telling what follows.
+                if self.atomic {
+                    instruction.outlook = Outlook::NONE;
+                }
                 matches!(form, Form::Load(_)).then_some(usize::from(self.memory_ticks))
             }
             Form::Immediate => Some(MOVEI_LATENCY),

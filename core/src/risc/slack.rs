@@ -18,13 +18,38 @@ const WINDOW: usize = 16;
 /// Less than a jump takes, so that no loop can make time stand still.
 const MOST_SLACK: i8 = 3;
 
-/// What becomes of the instructions after a load or store.
+/// What becomes of the instructions after a load or store: if it runs at once, and if it waits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Outlook {
-    /// The ticks of their planned stalls that do not happen.
-    slack: i8,
+#[repr(C, packed(2))]
+pub struct Outlook {
     /// Bit `n`: a result that lands `n` ticks after the load or store holds one of them up.
+    busy_ports: [u32; 2],
+    /// The ticks of their planned stalls that do not happen.
+    slack: [i8; 2],
+}
+
+impl Outlook {
+    /// It follows from words that may have changed since the instruction was decoded.
+    pub const OPEN: Self = Self { busy_ports: [0; 2], slack: [i8::MIN; 2] };
+    pub const NONE: Self = Self { busy_ports: [0; 2], slack: [0; 2] };
+}
+
+/// One half of an [`Outlook`].
+#[derive(Clone, Copy)]
+pub struct Prospect {
     busy_ports: u32,
+    slack: i8,
+}
+
+impl Prospect {
+    /// The time from which to count the instructions after a load or store that ran at `now`. `landings` are the
+    /// ticks in which loads write their registers.
+    #[inline(always)]
+    pub fn settle(self, landings: [Tick; 2], now: Tick) -> Tick {
+        let clashes = |tick: Tick| Tick::from(self.busy_ports >> tick.wrapping_sub(now).min(31) & 1);
+        let now = if self.busy_ports == 0 { now } else { now + clashes(landings[0]) + clashes(landings[1]) };
+        now.wrapping_add_signed(-i64::from(self.slack))
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,8 +58,9 @@ struct Entry {
     /// the default fits nothing.
     code: [u64; 4],
     ignored: [u64; 4],
-    /// If it ran at once, and if it waited.
-    outlooks: [Outlook; 2],
+    outlook: Outlook,
+    /// How many instructions after the load or store count.
+    reach: u8,
 }
 
 /// Remembers two outlooks for each word, crowded and not, and checks the code each time. Not part of a state.
@@ -45,32 +71,47 @@ impl Slack {
         Self(vec![Entry::default(); unit.ram_size() as usize].into())
     }
 
-    /// The time from which to count the instructions after a load or store that ran at `now`. `landings` are the
-    /// ticks in which loads write their registers.
+    /// It is asked before the load or store, which may lead to a change in the code.
     #[inline(always)]
-    pub fn settle(
-        &mut self,
-        unit: Unit,
-        ram: &LocalRam,
-        access: &Instruction,
-        waited: bool,
-        landings: [Tick; 2],
-        now: Tick,
-    ) -> Tick {
-        // In code from elsewhere, the fetches hide every stall.
-        let Some(offset) = unit.ram_offset(access.address.wrapping_sub(2)) else { return now };
-        let Some(code) = ram.bytes()[offset..].first_chunk() else { return now };
+    pub fn prospect(&mut self, unit: Unit, ram: &LocalRam, access: &Instruction, waited: bool) -> Prospect {
+        let outlook = match access.outlook.slack[0] {
+            i8::MIN => self.find(unit, ram, access).map_or(&Outlook::NONE, |entry| &entry.outlook),
+            _ => &access.outlook,
+        };
+        Prospect {
+            busy_ports: outlook.busy_ports[usize::from(waited)],
+            slack: outlook.slack[usize::from(waited)],
+        }
+    }
+
+    /// Gives the loads and stores of a block their outlooks, where those follow from the block's own words.
+    pub fn foresee(&mut self, unit: Unit, ram: &LocalRam, code: &mut [Instruction]) {
+        for index in 0..code.len() {
+            let access = &code[index];
+            let has_before = || index > 0 && code[index - 1].op != Op::Movei;
+            if matches!(access.form(), Form::Load(_) | Form::Store(_))
+                && access.outlook == Outlook::OPEN
+                && (access.target & CROWDED == 0 || has_before())
+                && let Some(entry) = self.find(unit, ram, access)
+                && index + usize::from(entry.reach) < code.len()
+            {
+                code[index].outlook = entry.outlook;
+            }
+        }
+    }
+
+    /// `None` for code from elsewhere, in which the fetches hide every stall.
+    #[inline(never)]
+    fn find(&mut self, unit: Unit, ram: &LocalRam, access: &Instruction) -> Option<&Entry> {
+        let offset = unit.ram_offset(access.address.wrapping_sub(2))?;
+        let code = ram.bytes()[offset..].first_chunk()?;
         let crowded = access.target & CROWDED != 0;
         let entry = &mut self.0[offset + usize::from(crowded)];
         let differs = |part: usize| (quarters(code)[part] ^ entry.code[part]) & !entry.ignored[part];
-        let is_long = entry.ignored[2] != u64::MAX;
-        if differs(0) | differs(1) != 0 || is_long && differs(2) | differs(3) != 0 {
+        if differs(0) | differs(1) | differs(2) | differs(3) != 0 {
             entry.renew(unit, code, crowded);
         }
-        let Outlook { slack, busy_ports } = entry.outlooks[usize::from(waited)];
-        let clashes = |tick: Tick| Tick::from(busy_ports >> tick.wrapping_sub(now).min(31) & 1);
-        let now = if busy_ports == 0 { now } else { now + clashes(landings[0]) + clashes(landings[1]) };
-        now.wrapping_add_signed(-i64::from(slack))
+        Some(entry)
     }
 }
 
@@ -92,11 +133,7 @@ impl Entry {
                 || next.op == Op::Movei
                 || loads && next.awaits.contains(&access.target)
         };
-        let following = match before.is_jump() {
-            // In a delay slot, there is no telling what follows.
-            true => &[],
-            false => following.split_inclusive(ends_the_view).next().unwrap_or_default(),
-        };
+        let following = following.split_inclusive(ends_the_view).next().unwrap_or_default();
 
         let after = |instructions: &[Instruction]| {
             let mut pipeline = Pipeline::EMPTY;
@@ -106,18 +143,15 @@ impl Entry {
         let drained = after(&[access]);
         let planned = if crowded { after(&[before, access]) } else { drained };
         let (planned_stalls, _) = run(planned, access, following);
-        let outlooks = [planned, drained].map(|actual| {
-            let (stalls, busy_ports) =
-                run(if loads { actual.without_loaded() } else { actual }, access, following);
-            Outlook { slack: (planned_stalls - stalls).clamp(-MOST_SLACK, MOST_SLACK), busy_ports }
-        });
-        let mut ignored = [0; 2 * WINDOW];
-        ignored[2 * (2 + following.len())..].fill(0xFF);
-        if !crowded {
-            // Only whether the word before is a jump matters, and it is often a MOVEI's operand that is patched.
-            ignored[..2].copy_from_slice(&[0x07, 0xFF]);
-        }
-        Self { code: quarters(code), ignored: quarters(&ignored), outlooks }
+        let ways = [planned, drained]
+            .map(|actual| run(if loads { actual.without_loaded() } else { actual }, access, following));
+        let outlook = Outlook {
+            busy_ports: ways.map(|(_, busy_ports)| busy_ports),
+            slack: ways.map(|(stalls, _)| (planned_stalls - stalls).clamp(-MOST_SLACK, MOST_SLACK)),
+        };
+        let mut ignored = [0xFF; 2 * WINDOW];
+        ignored[if crowded { 0 } else { 2 }..2 * (2 + following.len())].fill(0);
+        Self { code: quarters(code), ignored: quarters(&ignored), outlook, reach: following.len() as u8 }
     }
 }
 
@@ -152,34 +186,40 @@ mod tests {
     const LOAD: (Op, u8, u8) = (Op::Load, 12, 8);
     const STEP: (Op, u8, u8) = (Op::Addqt, 4, 12);
 
-    fn outlooks(code: &[(Op, u8, u8)], crowded: bool) -> [Outlook; 2] {
+    fn outlook(code: &[(Op, u8, u8)], crowded: bool) -> Outlook {
         let words: [_; WINDOW] = std::array::from_fn(|index| {
             let (op, source, target) = code.get(index).copied().unwrap_or(NOP);
             op.definition().encode(source, target).to_be_bytes()
         });
-        Entry::new(Unit::Gpu, words.as_flattened().try_into().unwrap(), crowded).outlooks
+        Entry::new(Unit::Gpu, words.as_flattened().try_into().unwrap(), crowded).outlook
     }
 
     #[test]
     fn a_load_from_outside_takes_no_port_two_ticks_later() {
-        assert_eq!(outlooks(&[NOP, LOAD, STEP, (Op::Add, 6, 2), LOAD], false)[0].slack, 2);
-        assert_eq!(outlooks(&[NOP, LOAD, STEP, (Op::Addq, 6, 2), LOAD], false)[0].slack, 0);
+        assert_eq!(outlook(&[NOP, LOAD, STEP, (Op::Add, 6, 2), LOAD], false).slack[0], 2);
+        assert_eq!(outlook(&[NOP, LOAD, STEP, (Op::Addq, 6, 2), LOAD], false).slack[0], 0);
     }
 
     #[test]
     fn the_result_before_a_store_lands_while_that_waits() {
         let code = [(Op::Addq, 1, 3), (Op::Store, 13, 17), (Op::Add, 16, 13)];
-        assert_eq!(outlooks(&code, true).map(|outlook| outlook.slack), [0, 1]);
+        assert_eq!(outlook(&code, true).slack, [0, 1]);
     }
 
     #[test]
     fn data_that_lands_beside_another_result_costs_a_tick() {
         let code = [NOP, LOAD, STEP, NOP, NOP, NOP, (Op::Add, 6, 2), (Op::Or, 8, 8), STEP, NOP, NOP];
-        assert_eq!(outlooks(&code, false)[0].busy_ports, 1 << 3 | 1 << 5 | 1 << 6);
+        assert_eq!({ outlook(&code, false).busy_ports }[0], 1 << 3 | 1 << 5 | 1 << 6);
     }
 
     #[test]
     fn a_delay_slot_changes_nothing() {
-        assert_eq!(outlooks(&[(Op::Jr, 4, 0), LOAD, NOP, (Op::Add, 6, 2)], false), [Outlook::default(); 2]);
+        let mut pipeline = Pipeline::EMPTY;
+        let [_, load] = [(Op::Jr, 4, 0), LOAD].map(|(op, source, target)| {
+            let mut instruction = Instruction::decode(Unit::Gpu, op.definition().encode(source, target), 0);
+            pipeline.issue(&mut instruction);
+            instruction
+        });
+        assert_eq!(load.outlook, Outlook::NONE);
     }
 }

@@ -165,7 +165,7 @@ impl System {
     }
 
     #[inline]
-    fn is_blitting(&self, now: Tick) -> bool {
+    pub fn is_blitting(&self, now: Tick) -> bool {
         self.blitter.is_active() || self.blitter.clock > now
     }
 
