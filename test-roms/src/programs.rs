@@ -81,6 +81,7 @@ pub const PROGRAMS: &[Program] = &[
     program!("mailboxes", "tests/mailboxes.s"),
     program!("console_bus", "tests/console_bus.s"),
     program!("console_gpu", "tests/console_gpu.s"),
+    program!("rewriting", "tests/rewriting.s"),
     program!("saturated", "saturated/main.s"),
     DEMO,
 ];
