@@ -109,7 +109,7 @@ impl Jaguar {
         self.system
             .interpreters
             .each_ref()
-            .map(|risc| risc.as_ref().map(|risc| risc.counts).unwrap_or_default())
+            .map(|risc| risc.as_ref().map(|risc| risc.counts()).unwrap_or_default())
     }
 
     /// Takes effect at the next reset.

@@ -23,7 +23,6 @@ pub struct Interpreter {
     recent: Recent,
     lap: Lap,
     recompiler: Recompiler,
-    pub counts: InstructionCounts,
 }
 
 impl Interpreter {
@@ -33,8 +32,11 @@ impl Interpreter {
             recent: Recent::new(),
             lap: Lap::new(),
             recompiler: Recompiler::new(unit),
-            counts: InstructionCounts::default(),
         }
+    }
+
+    pub fn counts(&self) -> InstructionCounts {
+        self.recompiler.counts
     }
 
     /// With `None`, nothing is compiled.
@@ -58,7 +60,7 @@ impl Interpreter {
                 self.lap.abandon(&mut self.blocks, host.risc());
             } else {
                 step(host, |word, pc, pipeline| self.recent.issue(H::UNIT, word, pc, pipeline));
-                self.counts.interpreted += 1;
+                self.recompiler.counts.interpreted += 1;
             }
         }
     }
@@ -90,7 +92,7 @@ impl Interpreter {
                 }
                 let ran = self.recompiler.run(host, &mut self.blocks, place.block, now);
                 if let Some(exit) = ran {
-                    self.counts.compiled += exit.instructions;
+                    self.recompiler.counts.compiled += exit.instructions;
                     place = exit.place;
                     now = match exit.time {
                         Ok(now) => now,
@@ -106,7 +108,7 @@ impl Interpreter {
             }
             let (block, first) = (&mut self.blocks[place.block], place.index);
             let ran = finish_block(host, block, &mut place.index, now);
-            self.counts.interpreted += (place.index - first) as u64;
+            self.recompiler.counts.interpreted += (place.index - first) as u64;
             now = match ran {
                 Ok(now) if place.index == usize::from(block.len) => now,
                 stop => break stop,

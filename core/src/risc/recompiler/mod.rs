@@ -14,7 +14,7 @@ mod worker;
 use std::task::Poll;
 
 use super::blocks::{Block, Blocks, Id};
-use super::{Host, Unit};
+use super::{Host, InstructionCounts, Unit};
 use crate::clock::Tick;
 use call::{Entry, Exit};
 use worker::{Arena, Job, Worker};
@@ -26,6 +26,12 @@ const WARM: u32 = 32;
 /// Each time that a block is compiled again, it takes this many times the misses to do so once more.
 const BACK_OFF: u32 = 4;
 
+/// Compiling must pay for itself, or code that never stays the same would keep a host core busy for nothing. One
+/// instruction may be compiled for so many that have run compiled, or interpreted, and this many on credit.
+const PRICE_COMPILED: u64 = 2000;
+const PRICE_INTERPRETED: u64 = 40_000;
+const CREDIT: u64 = 6000;
+
 /// How soon the recompiler acts. It changes the host's work, and never the outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Eagerness {
@@ -34,7 +40,7 @@ pub struct Eagerness {
     /// and again once compiled code has had to give up there this often.
     pub misses: u32,
     pub ticks: Tick,
-    /// The emulation waits for the compiler. That makes a test repeatable, and would make a game stutter.
+    /// The emulation waits for the compiler, whose work is not rationed. That makes a test repeatable, and would make a game stutter.
     pub waits: bool,
 }
 
@@ -81,11 +87,23 @@ pub struct Recompiler {
     /// The system has refused a thread or executable memory, or Cranelift has no code for this processor.
     refused: bool,
     arena: Arena,
+    pub counts: InstructionCounts,
+    /// The instructions that have been compiled, or could have been paid for and were not wanted.
+    spent: u64,
 }
 
 impl Recompiler {
     pub fn new(unit: Unit) -> Self {
-        Self { unit, eagerness: None, worker: None, awaited: None, refused: false, arena: Arena::default() }
+        Self {
+            unit,
+            eagerness: None,
+            worker: None,
+            awaited: None,
+            refused: false,
+            arena: Arena::default(),
+            counts: InstructionCounts::default(),
+            spent: 0,
+        }
     }
 
     pub fn set_eagerness(&mut self, eagerness: Option<Eagerness>, blocks: &mut Blocks) {
@@ -149,12 +167,16 @@ impl Recompiler {
     #[inline(never)]
     fn consider(&mut self, blocks: &mut Blocks, seeds: [Id; 2], now: Tick, eagerness: Eagerness) {
         let standing = &mut blocks[seeds[1]].standing;
-        if standing.since.abs_diff(now) > eagerness.ticks {
+        let earned = self.counts.compiled / PRICE_COMPILED + self.counts.interpreted / PRICE_INTERPRETED;
+        self.spent = self.spent.max(earned);
+        if standing.since.abs_diff(now) > eagerness.ticks || self.spent > earned + CREDIT && !eagerness.waits
+        {
             standing.heat = 0;
             return;
         }
         let chosen = choose(blocks.all(), seeds, now, eagerness);
         for &id in &chosen {
+            self.spent += u64::from(blocks[id].len);
             let standing = &mut blocks[id].standing;
             standing.compilations = standing.compilations.saturating_add(1);
         }
