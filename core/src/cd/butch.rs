@@ -209,7 +209,7 @@ impl Butch {
         (self.i2s_control & TO_JERRY != 0).then_some(Beat { per_second, region })
     }
 
-    /// The last two words that went there: LRXD above RRXD.
+    /// The last two words that went there: RRXD above LRXD.
     pub fn serial_data(&mut self, now: Tick) -> u32 {
         let pair = self.beat().count(now).checked_sub(1).filter(|_| self.i2s_control & TO_JERRY != 0);
         pair.map_or(0, |pair| self.long(pair))

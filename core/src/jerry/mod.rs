@@ -193,13 +193,13 @@ impl Jerry {
         }
     }
 
-    /// For LRXD and RRXD, the shift of that register's word in a long from the CD drive. As with the DAC, the
-    /// first is the right channel: Atari's sample copies each register to itself.
+    /// For LRXD and RRXD, the shift of that register's word in a long from the CD drive. Atari's BIOS joins
+    /// them so.
     #[inline]
     pub fn received_half(offset: u32) -> Option<u32> {
         match offset {
-            LRXD => Some(16),
-            RRXD => Some(0),
+            LRXD => Some(0),
+            RRXD => Some(16),
             _ => None,
         }
     }

@@ -302,8 +302,8 @@ dsp_pairs:
         dcb.b   D_I2S_INTERRUPT*VECTOR_BYTES,0
         load    (r0),r2
         load    (r1),r3
-        store   r2,(r0)
-        store   r3,(r1)
+        store   r3,(r0)                 ; The DAC's channels are the other way round from the drive's.
+        store   r2,(r1)
         addq    #1,r5
         store   r5,(r4)
         return_from_interrupt D_FLAGS,D_I2S_INTERRUPT
