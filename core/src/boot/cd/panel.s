@@ -26,7 +26,11 @@ doubled: dc.b   $00,$06,$18,$1E,$60,$66,$78,$7E
         .long
 list_image:
         .org    object_list
+        branch_object IF_ABOVE,NTSC_PANEL_TOP,list_end
+        branch_object IF_BELOW,PAL_VMID+LINES,list_end
+panel_object:
         bitmap_object panel,16,NTSC_PANEL_TOP,LINES,DEPTH1,ROW_BYTES_SHOWN/8,ROW_BYTES_SHOWN/8,1,TRANS
+list_end:
         stop_object 0
         .68000
 
@@ -58,7 +62,7 @@ renew_list:
         dbra    d0,.long
         tst.b   is_ntsc
         bne.s   .done
-        add.l   #PAL_LOWER<<YPOS_SHIFT,object_list+4
+        add.l   #PAL_LOWER<<YPOS_SHIFT,panel_object+4
 .done:  rts
 
 ; Draws the lines that never change.
