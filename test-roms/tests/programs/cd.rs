@@ -149,9 +149,14 @@ fn an_audio_cd_plays_with_no_bios_file() {
     let mut jaguar = shelf.console(&audio_disc(), Options::default());
     run(&mut jaguar, 40);
     let picture = jaguar.picture();
-    let rows: Vec<_> = picture.pixels.chunks(picture.width).map(|row| row[100..250].iter().any(|&it| it != row[100])).collect();
+    let rows: Vec<_> =
+        picture.pixels.chunks(picture.width).map(|row| row.iter().any(|&it| it != row[0])).collect();
     let heights = rows.chunk_by(|one, next| one == next).filter(|run| run[0]).map(<[_]>::len);
-    assert_eq!(Vec::from_iter(heights), [10, 10, 3, 10, 10], "the title, the track, the bar and two lines of help");
+    assert_eq!(
+        Vec::from_iter(heights),
+        [10, 10, 3, 10, 10],
+        "the title, the track, the bar and two lines of help"
+    );
     assert_hears(&mut jaguar, TONES[0]);
     press(&mut jaguar, Buttons::B);
     assert_hears(&mut jaguar, [0, 0]);
