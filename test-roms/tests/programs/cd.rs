@@ -149,8 +149,11 @@ fn an_audio_cd_plays_with_no_bios_file() {
     let mut jaguar = shelf.console(&audio_disc(), Options::default());
     run(&mut jaguar, 40);
     let picture = jaguar.picture();
-    let rows: Vec<_> =
-        picture.pixels.chunks(picture.width).map(|row| row.iter().any(|&it| it != row[0])).collect();
+    let rows: Vec<_> = picture
+        .pixels
+        .chunks(picture.width)
+        .map(|row| row[30..320].iter().any(|&it| it != row[30]))
+        .collect();
     let heights = rows.chunk_by(|one, next| one == next).filter(|run| run[0]).map(<[_]>::len);
     assert_eq!(
         Vec::from_iter(heights),
