@@ -44,7 +44,7 @@ pub fn measure(app: &Path) -> Result<()> {
     fill_library(&desktop)?;
     let opening = median(&["--perf-frames", "5"], |log| figure(log, "library_ms"));
     println!("A library of {GAMES} games opens from its cache in {opening} ms");
-    fs::write(desktop.path("script"), format!("see {GAMES} games\npress Down * 200\n"))?;
+    fs::write(desktop.path("script"), format!("see {GAMES} games\npress Down * 60\n"))?;
     let log = run(&["--tv-test-script", "script", "--perf-frames", "1000", "--synthetic-vsync", "60"]);
     let [mean, most] = ["build_mean_ms", "build_max_ms"].map(|name| figure(&log, name));
     println!("Scrolling it: {mean} ms a drawing, and at most {most}, before the software renderer");

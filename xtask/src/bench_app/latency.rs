@@ -26,6 +26,7 @@ pub fn each_mode(app: &Path, drawings: u32) -> Result<()> {
 }
 
 pub fn under_strain(app: &Path, drawings: u32) -> Result<()> {
+    println!("Underruns are the app's own queue's, and then the device's.");
     println!(
         "{:<32}{:>8}{:>9}{:>11}{:>13}{:>14}",
         "", "fps", "dropped", "underruns", "silence, ms", "music found"
@@ -43,7 +44,7 @@ pub fn under_strain(app: &Path, drawings: u32) -> Result<()> {
             "{name:<32}{:>8.3}{:>9}{:>11}{:>13}{:>9} of {}",
             figure(&log, "fps"),
             figure(&log, "dropped"),
-            figure(&log, "underruns") + figure(&log, "device_underruns"),
+            format!("{} + {}", figure(&log, "underruns"), figure(&log, "device_underruns")),
             music::longest_silence_ms(recording),
             music::pieces_found(recording),
             music::PIECES,
