@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use libretro_rs::sys::*;
 use onca_core::cd::Disc;
-use onca_core::io::disc;
+use onca_core::io::{content, disc};
 use onca_core::{Content, Jaguar};
 
 use crate::frontend::{Frontend, c_string};
@@ -53,10 +53,12 @@ impl Changer {
 }
 
 pub fn declare(frontend: &Frontend) {
-    let extensions = c_string(disc::EXTENSIONS.join("|"));
+    let mut small = content::EXTENSIONS.to_vec();
+    small.retain(|extension| !disc::EXTENSIONS.contains(extension));
+    let extensions = c_string(small.join("|"));
     let kind = |extensions| retro_system_content_info_override {
         extensions,
-        need_fullpath: true,
+        need_fullpath: false,
         persistent_data: false,
     };
     let control = retro_disk_control_ext_callback {

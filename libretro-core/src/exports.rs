@@ -27,8 +27,9 @@ pub unsafe extern "C" fn retro_get_system_info(info: *mut retro_system_info) {
             library_name: c"Onca".as_ptr(),
             library_version: VERSION.as_ptr(),
             valid_extensions: EXTENSIONS.as_ptr(),
-            // The frontend reads the file, so its archives and soft patches work. Discs are an exception.
-            need_fullpath: false,
+            // No frontend may read a whole disc. One that takes exceptions is asked to read the other files, so that
+            // its soft patches work.
+            need_fullpath: true,
             block_extract: false,
         };
         // SAFETY: the frontend gives room for the answer.

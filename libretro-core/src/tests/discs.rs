@@ -46,7 +46,7 @@ fn text(get: retro_get_image_label_t, index: c_uint) -> Option<String> {
 #[test]
 fn discs_are_changed_in_the_frontends_menu() {
     let (mut host, control, folder) = started();
-    assert_eq!(record(|record| record.by_path.clone()), "cue|cdi|chd|m3u");
+    assert_eq!(record(|record| record.by_data.clone()), "j64|jag|rom|abs|cof|bin|prg|elf|zip|7z");
     load(&host, &folder);
     assert_eq!(host.memory(RETRO_MEMORY_SAVE_RAM).len(), SAVE_SIZE);
     let labels = [0, 1, 2].map(|index| text(control.get_image_label, index));

@@ -25,8 +25,8 @@ pub struct Record {
     pub descriptors: Vec<(c_uint, c_uint)>,
     pub messages: Vec<String>,
     pub disk_control: Option<retro_disk_control_ext_callback>,
-    /// The extensions of the files that the core wants to read for itself.
-    pub by_path: String,
+    /// The extensions of the files that the core wants read for it.
+    pub by_data: String,
     pub memory_map: Vec<retro_memory_descriptor>,
     pub new_rates: Vec<retro_system_timing>,
     pub new_sizes: Vec<(c_uint, c_uint)>,
@@ -216,8 +216,8 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
             }
             RETRO_ENVIRONMENT_SET_CONTENT_INFO_OVERRIDE if !record.old => {
                 let kinds = list(data.cast::<retro_system_content_info_override>(), |kind| kind.extensions);
-                record.by_path =
-                    kinds.filter(|kind| kind.need_fullpath).map(|kind| text(kind.extensions)).collect();
+                record.by_data =
+                    kinds.filter(|kind| !kind.need_fullpath).map(|kind| text(kind.extensions)).collect();
             }
             RETRO_ENVIRONMENT_SET_GEOMETRY => {
                 let geometry = *data.cast::<retro_game_geometry>();
