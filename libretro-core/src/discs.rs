@@ -178,14 +178,14 @@ unsafe extern "C" fn get_image_label(index: c_uint, out: *mut c_char, room: usiz
 /// # Safety
 /// `out` is null, or has `room` bytes.
 unsafe fn describe(index: c_uint, out: *mut c_char, room: usize, text: fn(&Disc) -> &[u8]) -> bool {
-    with_unit(|_, discs| {
-        let text = discs.disc(index as usize).map(text).filter(|text| text.len() < room && !out.is_null());
-        // SAFETY: the text and its terminator fit.
-        text.inspect(|text| unsafe {
-            out.copy_from([text, &b"\0"[..]].concat().as_ptr().cast(), text.len() + 1)
-        })
-        .is_some()
-    })
+    let text = with_unit(|_, discs| Some(discs.disc(index as usize).map(|disc| text(disc).to_vec())));
+    // With no CD unit it is empty. If that failed, RetroArch would show an error about discs for every cartridge.
+    let text = text.unwrap_or(Some(Vec::new())).filter(|text| text.len() < room && !out.is_null());
+    let Some(mut text) = text else { return false };
+    text.push(0);
+    // SAFETY: the text and its terminator fit.
+    unsafe { out.copy_from(text.as_ptr().cast(), text.len()) };
+    true
 }
 
 /// # Safety

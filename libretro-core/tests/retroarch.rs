@@ -73,6 +73,7 @@ fn check(region: &str) {
     fs::write(file("options.cfg"), format!("onca_region = \"{region}\"\n")).unwrap();
     let log = retroarch(folder.path());
     assert!(log.contains("[libretro INFO] [Onca] Starting"), "{log}");
+    assert!(!log.contains("[Disc]: Failed"), "{log}");
 
     let mut options = Options::default();
     options.set("onca_region", region).unwrap();
