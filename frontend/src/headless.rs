@@ -77,7 +77,7 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         if quit.load(Ordering::Relaxed) {
             let title = host.title();
             writeln!(io::stdout(), "{title}: interrupted after {done} frames")?;
-            ensure!(args.checks == Checks::default(), "{title} was not checked");
+            ensure!(args.checks == Checks::default() && movie.is_none(), "{title} was not checked");
             return Ok(());
         }
         args.media.before_frame(host, done)?;
