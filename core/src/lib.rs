@@ -17,6 +17,7 @@ pub mod options;
 mod picture;
 pub mod risc;
 mod state;
+pub mod textures;
 mod tom;
 mod vectors;
 

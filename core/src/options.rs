@@ -1,6 +1,7 @@
 //! The core's options, declared once. Both hosts render [`DEFINITIONS`].
 
 use crate::Region;
+use crate::clock::{Speed, Speeds};
 use crate::controls::{Device, PORTS};
 
 /// How the machine is computed. Every engine gives the same bits and the same ticks.
@@ -17,6 +18,40 @@ pub enum Engine {
 
 impl Engine {
     pub const ALL: [Self; 3] = [Self::Recompiler, Self::Interpreter, Self::Reference];
+}
+
+/// How many dots each way a pixel is drawn with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Resolution {
+    #[default]
+    Native = 1,
+    Double,
+    Triple,
+    Quadruple,
+}
+
+impl Resolution {
+    pub fn factor(self) -> usize {
+        self as usize
+    }
+}
+
+/// One speed for the chips, and any that are set apart from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Overclock {
+    pub all: Speed,
+    pub m68000: Option<Speed>,
+    pub riscs: Option<Speed>,
+    pub blitter: Option<Speed>,
+    pub cd: Speed,
+}
+
+impl Overclock {
+    pub fn speeds(self) -> Speeds {
+        let [m68000, riscs, blitter] =
+            [self.m68000, self.riscs, self.blitter].map(|own| own.unwrap_or(self.all));
+        Speeds { m68000, riscs, blitter, cd: self.cd }
+    }
 }
 
 /// Whether an add-on is fitted.
@@ -59,6 +94,14 @@ pub struct Options {
     pub ports: [Device; PORTS],
     /// Read only when a console is made, since it changes the size of a state.
     pub gamedrive: Presence,
+    /// A state brings its own speeds, which last until these change or the console is reset.
+    pub overclock: Overclock,
+    /// These four change only the picture. A program cannot tell, and states do not hold them.
+    pub internal_resolution: Resolution,
+    pub true_colour: bool,
+    /// The host serves these two with [`crate::io::textures::Folders`].
+    pub texture_pack: bool,
+    pub texture_dump: bool,
 }
 
 /// One option, as a host shows it.
@@ -79,6 +122,12 @@ pub struct Choice {
 /// The options that choose each port's device. A host that has a menu for that leaves them out.
 pub const PORT_KEYS: [&str; PORTS] = ["onca_port_1", "onca_port_2"];
 
+/// What a host says when a loaded state overrules [`Options::overclock`].
+pub const STATES_OWN_SPEEDS: &str = "The state has brought its own overclock, until that option is changed";
+
+pub const TEXTURE_PACK_KEY: &str = "onca_texture_pack";
+pub const TEXTURE_DUMP_KEY: &str = "onca_texture_dump";
+
 macro_rules! devices {
     ($port:literal $(, $value:literal => $device:ident)*) => {
         devices!(@ $port, "pad" => Pad, "pro" => ProController, "team_tap" => TeamTap, "rotary" => Rotary,
@@ -87,6 +136,36 @@ macro_rules! devices {
     };
     (@ $port:literal $(, $value:literal => $device:ident)*) => {
         &[$(Choice { value: $value, label: Device::$device.label(), apply: |o| o.ports[$port] = Device::$device }),*]
+    };
+}
+
+/// The choices of a speed, after any others.
+macro_rules! speeds {
+    ($field:ident $(, $first:expr)?) => {
+        &[
+            $($first,)?
+            Choice { value: "1x", label: "1x (the console's)", apply: |o| o.overclock.$field = Speed::Stock.into() },
+            Choice { value: "1.5x", label: "1.5x", apply: |o| o.overclock.$field = Speed::HalfAgain.into() },
+            Choice { value: "2x", label: "2x", apply: |o| o.overclock.$field = Speed::Double.into() },
+            Choice { value: "3x", label: "3x", apply: |o| o.overclock.$field = Speed::Triple.into() },
+            Choice { value: "4x", label: "4x", apply: |o| o.overclock.$field = Speed::Quadruple.into() },
+        ]
+    };
+}
+
+macro_rules! own_speeds {
+    ($field:ident) => {
+        speeds!($field, Choice { value: "same", label: "As Overclock", apply: |o| o.overclock.$field = None })
+    };
+}
+
+/// The choices of an option that is off by default.
+macro_rules! switch {
+    ($field:ident) => {
+        &[
+            Choice { value: "disabled", label: "Disabled", apply: |o| o.$field = false },
+            Choice { value: "enabled", label: "Enabled", apply: |o| o.$field = true },
+        ]
     };
 }
 
@@ -156,6 +235,80 @@ pub const DEFINITIONS: &[Definition] = &[
         ],
     },
     Definition {
+        key: "onca_internal_resolution",
+        label: "Internal resolution",
+        help: "Draws textured, shaded, rotated and scaled graphics with more detail. Plain 2D art and the edges \
+               of polygons stay as they are. The game cannot tell.",
+        choices: &[
+            Choice {
+                value: "1x",
+                label: "1x (the console's)",
+                apply: |o| o.internal_resolution = Resolution::Native,
+            },
+            Choice { value: "2x", label: "2x", apply: |o| o.internal_resolution = Resolution::Double },
+            Choice { value: "3x", label: "3x", apply: |o| o.internal_resolution = Resolution::Triple },
+            Choice { value: "4x", label: "4x", apply: |o| o.internal_resolution = Resolution::Quadruple },
+        ],
+    },
+    Definition {
+        key: "onca_true_colour",
+        label: "True colour",
+        help: "Keeps the precision that the blitter drops from shading, which takes the bands out of it. The \
+               game cannot tell.",
+        choices: switch!(true_colour),
+    },
+    Definition {
+        key: TEXTURE_PACK_KEY,
+        label: "Texture pack",
+        help: "Shows the pictures in this game's folder under vj_texpacks, in the system folder, in place of its \
+               tiles. Turning it off and on reads them again.",
+        choices: switch!(texture_pack),
+    },
+    Definition {
+        key: TEXTURE_DUMP_KEY,
+        label: "Dump textures",
+        help: "Saves each tile that the game copies with the blitter under vj_texdump, in the system folder, for \
+               making a texture pack.",
+        choices: switch!(texture_dump),
+    },
+    Definition {
+        key: "onca_overclock",
+        label: "Overclock",
+        help: "Runs the processors, the blitter and the bus faster, so that slow 3D games are smoother. The video \
+               rate and the sound's pitch stay right. A game that counts on being slow runs too fast. A state \
+               keeps the speeds that it was saved with.",
+        choices: speeds!(all),
+    },
+    Definition {
+        key: "onca_overclock_68000",
+        label: "68000 speed",
+        help: "Sets the 68000 apart from Overclock. Some games time things by its loops.",
+        choices: own_speeds!(m68000),
+    },
+    Definition {
+        key: "onca_overclock_riscs",
+        label: "GPU and DSP speed",
+        help: "Sets the GPU and the DSP apart from Overclock.",
+        choices: own_speeds!(riscs),
+    },
+    Definition {
+        key: "onca_overclock_blitter",
+        label: "Blitter speed",
+        help: "Sets the blitter and its use of the bus apart from Overclock.",
+        choices: own_speeds!(blitter),
+    },
+    Definition {
+        key: "onca_cd_speed",
+        label: "CD speed",
+        help: "Seeks and reads data faster, which shortens loading. Music keeps its pitch, but a film that is \
+               timed by the disc may break.",
+        choices: &[
+            Choice { value: "1x", label: "1x (the console's)", apply: |o| o.overclock.cd = Speed::Stock },
+            Choice { value: "2x", label: "2x", apply: |o| o.overclock.cd = Speed::Double },
+            Choice { value: "4x", label: "4x", apply: |o| o.overclock.cd = Speed::Quadruple },
+        ],
+    },
+    Definition {
         key: PORT_KEYS[0],
         label: "Port 1",
         help: "What is plugged into the left port. A light gun works only here.",
@@ -199,6 +352,7 @@ mod tests {
 
     #[test]
     fn first_choices_are_the_defaults() {
+        let fast = Speed::Double;
         let mut options = Options {
             region: Region::Pal,
             engine: Engine::Reference,
@@ -206,6 +360,17 @@ mod tests {
             cd_bios: Some(Edition::Retail),
             ports: [Device::Rotary; 2],
             gamedrive: Presence::Enabled,
+            internal_resolution: Resolution::Triple,
+            overclock: Overclock {
+                all: fast,
+                m68000: Some(fast),
+                riscs: Some(fast),
+                blitter: Some(fast),
+                cd: fast,
+            },
+            true_colour: true,
+            texture_pack: true,
+            texture_dump: true,
         };
         for definition in DEFINITIONS {
             options.set(definition.key, definition.choices[0].value).unwrap();

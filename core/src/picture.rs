@@ -10,9 +10,13 @@ pub struct Picture<'a> {
     pub height: usize,
     /// Width over height of the whole picture on a television.
     pub aspect: f32,
+    /// How many rows stand for one of the console's: the internal resolution.
+    pub scale: usize,
 }
 
 impl Picture<'_> {
-    pub const MAX_WIDTH: usize = 1440;
-    pub const MAX_HEIGHT: usize = 576;
+    /// The greatest width and height at an internal resolution. The narrowest pixels are only ever split in two.
+    pub const fn largest(scale: usize) -> [usize; 2] {
+        [if scale > 1 { 2880 } else { 1440 }, 576 * scale]
+    }
 }

@@ -58,10 +58,11 @@ impl Forger {
 
         let mut plain = Options::default();
         plain.set("onca_gamedrive", "disabled").unwrap();
-        let console = HEADER_SIZE..Jaguar::new(content, plain).state_size();
-        let drive = Some(console.end + CHECKSUM_SIZE..state.len().saturating_sub(DRIVE_MEMORY));
+        let ram_end = Jaguar::new(content, plain).state_size();
+        let console = HEADER_SIZE..ram_end - jaguar.ram().len();
+        let drive = Some(ram_end + CHECKSUM_SIZE..state.len().saturating_sub(DRIVE_MEMORY));
         let drive = drive.filter(|registers| !registers.is_empty());
-        let fields = drive.clone().unwrap_or(console.start..console.end - jaguar.ram().len());
+        let fields = drive.clone().unwrap_or(console.clone());
         let live = fields.clone().filter(|&at| state[at - 7..=at] != later[at - 7..=at]);
         let save = jaguar.save_ram();
         let flash =

@@ -14,28 +14,30 @@ pub struct Format {
     width: u32,
     height: u32,
     aspect: f32,
+    scale: usize,
 }
 
 impl Default for Format {
     /// For a frontend that asks before it has loaded a game.
     fn default() -> Self {
-        Self { region: Region::default(), width: 320, height: 240, aspect: 4.0 / 3.0 }
+        Self { region: Region::default(), width: 320, height: 240, aspect: 4.0 / 3.0, scale: 1 }
     }
 }
 
 impl Format {
     pub fn of(jaguar: &Jaguar) -> Self {
-        let Picture { width, height, aspect, .. } = jaguar.picture();
-        Self { region: jaguar.region(), width: width as u32, height: height as u32, aspect }
+        let Picture { width, height, aspect, scale, .. } = jaguar.picture();
+        Self { region: jaguar.region(), width: width as u32, height: height as u32, aspect, scale }
     }
 
     pub fn av_info(self) -> retro_system_av_info {
+        let [max_width, max_height] = Picture::largest(self.scale).map(|size| size as u32);
         retro_system_av_info {
             geometry: retro_game_geometry {
                 base_width: self.width,
                 base_height: self.height,
-                max_width: Picture::MAX_WIDTH as u32,
-                max_height: Picture::MAX_HEIGHT as u32,
+                max_width,
+                max_height,
                 aspect_ratio: self.aspect,
             },
             timing: retro_system_timing {
@@ -72,8 +74,9 @@ impl Frame {
         let Self { pixels, audio, format, previous } = self;
         // SAFETY: each command has its own type of data.
         unsafe {
-            // The first makes RetroArch restart its drivers, so it is kept for a change of rates.
-            if format.region != previous.region {
+            // The first makes RetroArch restart its drivers, so it is kept for a change of rates or of the
+            // largest size.
+            if (format.region, format.scale) != (previous.region, previous.scale) {
                 frontend.tell(RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO, format.av_info());
             } else if format != previous {
                 frontend.tell(RETRO_ENVIRONMENT_SET_GEOMETRY, format.av_info().geometry);

@@ -6,6 +6,7 @@ use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::io::content::{self, Opened};
+use onca_core::io::textures::{Folders, News, Places};
 use onca_core::{DriveNote, Region, StateError};
 
 use crate::frontend::{Frontend, c_string};
@@ -126,8 +127,13 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
         let options = options::read(&frontend);
         frontend.info(format_args!("Starting at ${:06X} with {options:?}", content.entry));
         let foreign_save = path.and_then(|path| game::find_save(&frontend, &path, &content));
-        let mut game =
-            Game { foreign_save, ..Game::new(content, options, game::read_boot_rom(&frontend, options)) };
+        let textures =
+            game::system_folder(&frontend).map(|system| Folders::new(Places::new(&system, &content)));
+        let mut game = Game {
+            foreign_save,
+            textures,
+            ..Game::new(content, options, game::read_boot_rom(&frontend, options))
+        };
         if let Some(card) = game::find_card(&frontend) {
             game.jaguar.insert_card(Box::new(card));
         }
@@ -184,6 +190,13 @@ pub extern "C" fn retro_run() {
                 .error(format_args!("{error}. To try again, close the game and delete its .srm file.")),
             None => {}
         }
+        let textures = slot::running(|game| Some(game.textures.as_mut()?.serve(&mut game.jaguar)));
+        for news in textures.flatten().unwrap_or_default() {
+            match news {
+                News::Loaded { .. } => frontend.announce(news),
+                _ => frontend.error(news),
+            }
+        }
         let controls = input::read(&frontend);
         match slot::running(|game| game.run_frame(input::devices(&frontend), &controls)) {
             // SAFETY: a frontend does not run, load or unload from inside a callback.
@@ -224,7 +237,12 @@ pub unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> 
             // SAFETY: the frontend lends `size` bytes.
             false => unsafe { slice::from_raw_parts(data.cast(), size) },
         };
-        on_state("load", |game| game.jaguar.load_state(state))
+        let speeds = || slot::running(|game| game.jaguar.speeds());
+        let (before, loaded) = (speeds(), on_state("load", |game| game.jaguar.load_state(state)));
+        if speeds() != before {
+            Frontend::get().announce(onca_core::options::STATES_OWN_SPEEDS);
+        }
+        loaded
     })
 }
 

@@ -12,6 +12,7 @@ use onca_core::io::boot_rom;
 use onca_core::io::card::{self, CardFolder};
 use onca_core::io::content::{self, Opened};
 use onca_core::io::saves::{self, ImportError, Imported};
+use onca_core::io::textures::Folders;
 use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options};
 
 use crate::av::{Format, Frame};
@@ -27,6 +28,8 @@ pub struct Game {
     /// Another emulator's save, until the first frame. Only then has the frontend loaded its own, if it has one.
     pub foreign_save: Option<Result<Imported, ImportError>>,
     pub discs: Changer,
+    /// If the frontend has a system folder.
+    pub textures: Option<Folders>,
 }
 
 impl Game {
@@ -34,7 +37,14 @@ impl Game {
         let mut discs = Changer::new(&content);
         let mut jaguar = Jaguar::with_boot_rom(content, options, boot_rom);
         discs.resume(&mut jaguar);
-        Self { announced: Format::of(&jaguar), cheats: BTreeMap::new(), foreign_save: None, jaguar, discs }
+        Self {
+            announced: Format::of(&jaguar),
+            cheats: BTreeMap::new(),
+            foreign_save: None,
+            textures: None,
+            jaguar,
+            discs,
+        }
     }
 
     pub fn configure(&mut self, options: Options, boot_rom: BootRom) {
@@ -120,7 +130,7 @@ pub fn find_card(frontend: &Frontend) -> Option<CardFolder> {
     CardFolder::new(&system_folder(frontend)?.join(card::FOLDER_NAME)).ok()
 }
 
-fn system_folder(frontend: &Frontend) -> Option<PathBuf> {
+pub fn system_folder(frontend: &Frontend) -> Option<PathBuf> {
     folder(frontend, RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY)
 }
 

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use onca_core::io::content;
+use onca_core::io::textures::{Places, dumped_tiles, file_name};
 use onca_core::{Jaguar, Options};
 use wait_timeout::ChildExt;
 
@@ -103,4 +104,29 @@ fn the_screenshot_and_the_save_file_are_the_machines_own() {
 #[test]
 fn the_region_option_gives_the_pal_machines_picture() {
     check("pal");
+}
+
+#[test]
+fn a_pack_that_is_made_from_the_demos_dump_replaces_its_letters() {
+    const GREEN: [u8; 3] = [1, 0xFE, 2];
+    let (demo, folder) = (onca_test_roms::demo(), tempfile::tempdir().unwrap());
+    let file = |name| folder.path().join(name);
+    fs::write(file("demo.j64"), &demo).unwrap();
+    fs::write(file("options.cfg"), "onca_texture_dump = \"enabled\"\n").unwrap();
+    retroarch(folder.path());
+
+    let places = Places::new(folder.path(), &content::recognise(&demo).unwrap());
+    fs::create_dir_all(&places.pack).unwrap();
+    for (hash, _) in dumped_tiles(&places.dump).into_iter().filter(|(_, shape)| shape.width == 40) {
+        let mut encoder = png::Encoder::new(File::create(places.pack.join(file_name(hash))).unwrap(), 80, 72);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.write_header().unwrap().write_image_data(&GREEN.repeat(80 * 72)).unwrap();
+    }
+    let options = "onca_texture_pack = \"enabled\"\nonca_internal_resolution = \"2x\"\n";
+    fs::write(file("options.cfg"), options).unwrap();
+    let log = retroarch(folder.path());
+    assert!(log.contains("Texture pack: loaded 4, skipped 0"), "{log}");
+    let (width, pixels) = read_png(&file("shot.png"));
+    let green = pixels.iter().filter(|pixel| pixel.to_be_bytes()[1..] == GREEN).count();
+    assert!(width == 704 && (8_000..4 * 80 * 72).contains(&green), "{width} wide, with {green} green pixels");
 }

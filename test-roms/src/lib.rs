@@ -11,7 +11,9 @@ pub use cartridge::Cartridge;
 pub use devices::Ports;
 pub use discs::{TONE_AMPLITUDE, TONES, TestDisc, audio_disc, small_disc};
 pub use master::{Format, Master, MasterTrack};
-pub use programs::{CD, CD_STREAM, CD_SWITCH, DEMO, DEVICES, DISC_PROGRAMS, GAMEDRIVE, PROGRAMS, Program};
+pub use programs::{
+    CD, CD_STREAM, CD_SWITCH, DEMO, DETAIL, DEVICES, DISC_PROGRAMS, GAMEDRIVE, PROGRAMS, Program, SATURATED,
+};
 pub use verdict::{Failure, Verdict};
 
 /// The built-in demo, as a cartridge image.

@@ -57,6 +57,8 @@ macro_rules! program {
 }
 
 pub const DEMO: Program = program!("demo", "demo/main.s");
+pub const DETAIL: Program = program!("detail", "tests/detail.s");
+pub const SATURATED: Program = program!("saturated", "saturated/main.s");
 pub const DEVICES: Program = program!("devices", "tests/devices.s");
 pub const GAMEDRIVE: Program = program!("gamedrive", "tests/gamedrive.s");
 
@@ -82,7 +84,8 @@ pub const PROGRAMS: &[Program] = &[
     program!("console_bus", "tests/console_bus.s"),
     program!("console_gpu", "tests/console_gpu.s"),
     program!("rewriting", "tests/rewriting.s"),
-    program!("saturated", "saturated/main.s"),
+    DETAIL,
+    SATURATED,
     DEMO,
 ];
 

@@ -31,6 +31,7 @@ pub const DSP_RAM_SIZE: u32 = 0x2000;
 pub const WAVE_TABLE: u32 = 0xF1_D000;
 pub const JERRY_END: u32 = 0xF2_0000;
 
+#[inline(always)]
 pub fn is_video_memory(address: u32) -> bool {
     (VIDEO_MEMORY..VIDEO_MEMORY_END).contains(&(address & !TOM_WIDE))
 }

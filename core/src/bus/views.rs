@@ -1,6 +1,6 @@
 //! What the 68000, the blitter and the object processor see of the rest of the machine.
 
-use super::{MemoryTiming, Ram};
+use super::{MemoryTiming, Ram, map};
 use crate::clock::Tick;
 
 /// The 68000's pins. Each access adds its whole bus cycle to `now`: 8 ticks, and any wait states. Addresses
@@ -36,6 +36,16 @@ pub trait DmaBus {
     /// Any address. `lanes` has bit 7 for the phrase's first byte; devices outside those bytes are not read.
     fn read_phrase(&mut self, now: Tick, address: u32, lanes: u8) -> u64;
     fn write_phrase(&mut self, now: Tick, address: u32, value: u64, lanes: u8);
+
+    /// The bytes from an address to the end of the RAM or ROM that holds it.
+    #[inline(always)]
+    fn plain_memory(&mut self, address: u32) -> &[u8] {
+        if address < map::RAM_END {
+            &self.ram()[(address & map::RAM_MASK) as usize..]
+        } else {
+            self.ram_and_source(address).1
+        }
+    }
 
     /// Writes words one after another, within the colour table or one line buffer.
     fn write_video_memory(&mut self, address: u32, words: &[[u8; 2]]) {

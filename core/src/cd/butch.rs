@@ -190,6 +190,7 @@ impl Butch {
             }
             _ => {}
         }
+        self.drive.transport.allow_hurry(now, self.drive.data_mode && self.i2s_control & TO_JERRY == 0);
         if self.beat() != beat {
             self.fifo = self.beat().count(now);
         }
@@ -248,7 +249,9 @@ impl Butch {
     /// in, so that one is given too.
     fn read_fifo(&mut self, now: Tick, is_second: bool) -> u16 {
         let arriving = self.beat().count(now);
-        let pair = self.oldest().max(arriving.saturating_sub(FIFO_DEPTH));
+        // A drive that is faster than any real one waits for its reader, so that nothing is lost.
+        let depth = if self.drive.transport.is_hurrying() { u64::MAX } else { FIFO_DEPTH };
+        let pair = self.oldest().max(arriving.saturating_sub(depth));
         if self.i2s_control & TO_FIFO == 0 || pair > arriving {
             return 0;
         }

@@ -34,6 +34,11 @@ crate::state::variants!(Motion { Stopped, Holding, Playing });
 pub struct Transport {
     region: Region,
     double_speed: bool,
+    /// How many times faster than a real drive the user wants it, if at all, and whether only data would be hurried.
+    pub haste: u8,
+    may_hurry: bool,
+    /// How many times faster it is turning, less one. This rises only at a seek.
+    boost: u8,
     motion: Motion,
     /// The frame that the head reaches in slot `since`.
     origin: u32,
@@ -42,8 +47,8 @@ pub struct Transport {
     pub limit: Option<u32>,
 }
 
-crate::state::fields!(Transport { double_speed, motion, origin, since, limit } then |transport| {
-    transport.since < 1 << 48
+crate::state::fields!(Transport { double_speed, may_hurry, boost, motion, origin, since, limit } then |transport| {
+    transport.since < 1 << 48 && transport.boost < 4
 });
 
 impl Transport {
@@ -54,7 +59,7 @@ impl Transport {
     /// The clock of stereo pairs.
     pub fn beat(&self) -> Beat {
         let per_second = (PAIRS_PER_SECTOR as u32 * FRAMES_PER_SECOND) << u8::from(self.double_speed);
-        Beat { per_second, region: self.region }
+        Beat { per_second: per_second * (1 + u32::from(self.boost)), region: self.region }
     }
 
     /// The first pair after the last seek.
@@ -92,7 +97,10 @@ impl Transport {
     pub fn seek(&mut self, now: Tick, frame: u32, then_play: bool) -> Tick {
         let distance = Tick::from(frame.abs_diff(self.position(now)));
         let spin_up = if self.is_spinning() { 0 } else { SPIN_UP };
-        self.since = self.slot_after(now + spin_up + SHORTEST_SEEK + distance.isqrt() * SEEK_PER_ROOT_FRAME);
+        let (ticks, haste) =
+            (spin_up + SHORTEST_SEEK + distance.isqrt() * SEEK_PER_ROOT_FRAME, self.haste.max(1));
+        self.boost = if self.may_hurry { haste - 1 } else { 0 };
+        self.since = self.slot_after(now + ticks / Tick::from(haste));
         self.motion = if then_play { Motion::Playing } else { Motion::Holding };
         (self.origin, self.limit) = (frame, None);
         self.slot_time(self.since) - SETTLING
@@ -121,9 +129,23 @@ impl Transport {
     }
 
     pub fn set_speed(&mut self, now: Tick, double: bool) {
-        if double != self.double_speed {
+        self.set_rate(now, double, self.boost);
+    }
+
+    /// Sound must keep its pitch, so the disc turns faster only while it gives data to Butch's FIFO alone.
+    pub fn allow_hurry(&mut self, now: Tick, allowed: bool) {
+        self.may_hurry = allowed;
+        self.set_rate(now, self.double_speed, if allowed { self.boost } else { 0 });
+    }
+
+    pub fn is_hurrying(&self) -> bool {
+        self.boost != 0
+    }
+
+    fn set_rate(&mut self, now: Tick, double: bool, boost: u8) {
+        if (double, boost) != (self.double_speed, self.boost) {
             let ready = self.slot_time(self.since).max(now);
-            (self.origin, self.double_speed) = (self.position(now), double);
+            (self.origin, self.double_speed, self.boost) = (self.position(now), double, boost);
             self.since = self.slot_after(ready);
         }
     }

@@ -1,9 +1,11 @@
 //! The one clock: system ticks since power-on.
 
 mod beat;
+mod gear;
 mod timer;
 
 pub use beat::Beat;
+pub use gear::{Gear, Speed, Speeds};
 pub use timer::{Timer, next_beat};
 
 /// A time or a duration in system clock cycles. The 68000's cycle is two of them.

@@ -5,6 +5,7 @@ pub mod card;
 pub mod content;
 pub mod disc;
 pub mod saves;
+pub mod textures;
 
 use std::path::Path;
 

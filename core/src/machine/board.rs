@@ -6,8 +6,8 @@ use crate::bus::{DmaBus, MemoryTiming, Ram, map};
 use crate::cart::Rom;
 use crate::cart::gamedrive::{self, GameDrive};
 use crate::cd::CdUnit;
-use crate::clock::{NEVER, Region, Tick, Timer};
-use crate::jerry::{Jerry, Sound};
+use crate::clock::{Gear, NEVER, Region, Tick, Timer};
+use crate::jerry::{self, Jerry, Sound};
 use crate::risc::{CTRL, CTRL_CPUINT, REGISTERS_SIZE, Risc, Unit};
 use crate::state::fields;
 use crate::tom::interrupts::{Interrupts, Source};
@@ -47,10 +47,6 @@ pub enum Place {
 }
 
 impl Place {
-    pub fn is_video_memory(self) -> bool {
-        matches!(self, Self::Tom(VIDEO_MEMORY..))
-    }
-
     pub fn is_ram_of(self, unit: Unit) -> bool {
         matches!(self, Self::RiscRam(owner, _) if owner == unit)
     }
@@ -125,6 +121,8 @@ pub struct Roms {
 /// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
 pub struct Board {
     pub region: Region,
+    /// Times here are the machine's. Video, the timers, Jerry and the add-ons are given real ones.
+    pub gear: Gear,
     pub ram: Box<Ram>,
     pub roms: Roms,
     pub timing: MemoryTiming,
@@ -141,12 +139,13 @@ pub struct Board {
 }
 
 // Main RAM comes last in a state, on its own, after the CD unit if there is one. The region comes first.
-fields!(Board { timing, video, pit, interrupts, jerry, riscs, ports });
+fields!(Board { gear, timing, video, pit, interrupts, jerry, riscs, ports });
 
 impl Board {
     pub fn new(ram: Box<Ram>, roms: Roms, region: Region) -> Self {
         Self {
             region,
+            gear: Gear::default(),
             ram,
             roms,
             timing: MemoryTiming::new(0, 0),
@@ -168,6 +167,7 @@ impl Board {
     }
 
     pub fn read_word(&mut self, now: Tick, address: u32) -> u16 {
+        let now = self.gear.real(now);
         match Place::of(address) {
             Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
             Place::Cart => self.read_cart(now, address),
@@ -197,17 +197,19 @@ impl Board {
 
     /// How long [`Self::read_word`] goes on giving the same, if no chip runs and no event comes.
     pub fn steady_until(&self, now: Tick, address: u32) -> Tick {
-        match Place::of(address) {
+        let now = self.gear.real(now);
+        self.gear.machine(match Place::of(address) {
             Place::Tom(PIT0 | PIT1) => now,
             Place::Tom(address) => self.video.steady_until(address - map::TOM, now),
             Place::Jerry if gamedrive::PORT.contains(&address) && self.roms.drive.is_some() => now,
             Place::Jerry => self.jerry.steady_until(address - map::JERRY, now),
             Place::Cart => self.cd_steady_until(now, address),
             _ => NEVER,
-        }
+        })
     }
 
-    pub fn write_word(&mut self, now: Tick, address: u32, value: u16) {
+    pub fn write_word(&mut self, time: Tick, address: u32, value: u16) {
+        let now = self.gear.real(time);
         match Place::of(address) {
             Place::Ram(at) => self.ram.as_chunks_mut().0[at / 2] = value.to_be_bytes(),
             Place::Tom(address) => {
@@ -237,7 +239,7 @@ impl Board {
             }
             place @ (Place::RiscRam(unit, _) | Place::RiscRegister(unit, _)) => {
                 if let Some(long) = self.ports[unit as usize].write(address, value) {
-                    self.write_risc(now, place, long);
+                    self.write_risc(time, place, long);
                 }
             }
             Place::Cart if address >= map::BUTCH => self.write_cd(now, address, value),
@@ -285,9 +287,18 @@ impl Board {
         self.risc(Unit::Gpu).interrupt(gpu_source::JERRY);
     }
 
+    #[inline]
+    pub fn next_jerry_pulse(&self, source: jerry::Source, after: Tick) -> Tick {
+        self.gear.machine(self.jerry.next_pulse(source, self.gear.real(after)))
+    }
+
     /// When Tom's timer next fires. A prescaler of zero stops it.
     pub fn next_pit(&self, after: Tick) -> Tick {
-        if self.pit.prescaler() == 0 { NEVER } else { self.pit.next_expiry(after) }
+        if self.pit.prescaler() == 0 {
+            NEVER
+        } else {
+            self.gear.machine(self.pit.next_expiry(self.gear.real(after)))
+        }
     }
 }
 

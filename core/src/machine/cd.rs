@@ -42,6 +42,7 @@ impl Board {
 
     pub fn write_cd(&mut self, now: Tick, address: u32, value: u16) {
         let Some(cd) = &mut self.cd else { return };
+        cd.butch.drive.transport.haste = self.gear.speeds().cd.halves() as u8 / 2;
         cd.write(address - BUTCH, value, now, &mut self.ram);
         self.jerry.follow_clock(cd.butch.serial_clock(), now, &mut self.sound);
         self.jerry.request_interrupt(cd.butch.request(), now);

@@ -77,7 +77,7 @@ impl<H: Hooks> CpuView<'_, H> {
     #[inline(never)]
     fn write_slowly<const N: usize>(&mut self, now: Tick, address: u32, bytes: [u8; N]) -> Tick {
         if address < map::RAM_END {
-            self.0.before_ram_write(Cpu, now, address);
+            self.0.before_ram_write(Cpu, now, address, N as u32);
             return self.write_ram(now, address, bytes);
         }
         self.0.system.cpu_stored = true;

@@ -130,6 +130,9 @@ impl<H: Hooks> Run<'_, H> {
         let system = &mut *self.system;
         let was_active = system.blitter.is_active();
         system.blitter.write(offset, value, now);
+        if let Some(detail) = system.detail.as_mut().filter(|_| system.blitter.is_active()) {
+            system.blitter.plan_detail(&mut system.board, detail, !was_active && offset == BLITTER_COMMAND);
+        }
         if system.blitter.is_active() && (!was_active || offset == BLITTER_COMMAND) {
             system.admit_blit(now);
             system.cpu_deadline = 0;

@@ -8,8 +8,10 @@ mod board;
 mod cd;
 mod contention;
 mod cpu_view;
+mod detail;
 mod devices;
 mod drive;
+mod overclock;
 mod risc_view;
 mod saved;
 mod schedule;
@@ -89,13 +91,16 @@ impl Jaguar {
         jaguar
     }
 
-    /// The engine and the devices change at once, and the region at the next reset.
+    /// The engine, the devices and the enhancements change at once, and the region at the next reset.
     pub fn set_options(&mut self, options: Options) {
-        self.options = options;
+        if std::mem::replace(&mut self.options, options).overclock != options.overclock {
+            self.follow_speed_options();
+        }
         self.plug(options.ports);
         self.system.tuned = options.engine != Engine::Reference;
         let eagerness = (options.engine == Engine::Recompiler).then_some(self.eagerness);
         self.system.interpreters.iter_mut().flatten().for_each(|risc| risc.set_eagerness(eagerness));
+        self.follow_detail_options();
     }
 
     /// For tests and measurements: how soon the recompiler acts.
@@ -136,6 +141,7 @@ impl Jaguar {
     }
 
     fn boot(&mut self) {
+        self.follow_speed_options();
         let board = &mut self.system.board;
         if let Some(cd) = &mut board.cd {
             cd.switch_on(self.boot_rom.cd_bios.clone());
@@ -169,9 +175,9 @@ impl Jaguar {
         self.system.board.region
     }
 
-    /// The time that every chip has reached.
+    /// The time that every chip has reached. Overclocking does not make it pass faster.
     pub fn now(&self) -> Tick {
-        self.system.slice.start
+        self.system.board.gear.real(self.system.slice.start)
     }
 
     /// Changes [`Options::ports`] alone.
@@ -219,7 +225,11 @@ impl Jaguar {
     fn run_slices(&mut self, hooks: &mut impl Hooks) -> Outcome {
         let mut run = Run { system: &mut self.system, hooks };
         loop {
-            if self.halt_at.take_if(|time| *time <= run.system.slice.start).is_some() {
+            if self
+                .halt_at
+                .take_if(|time| *time <= run.system.board.gear.real(run.system.slice.start))
+                .is_some()
+            {
                 return Outcome::Halted(Halt::Time);
             }
             if run.events() {
@@ -232,7 +242,8 @@ impl Jaguar {
 
     /// The last finished frame.
     pub fn picture(&self) -> Picture<'_> {
-        self.system.screen.picture()
+        let plain = self.system.screen.picture();
+        self.system.detail.as_ref().map_or(plain, |detail| detail.screen.enlarged(plain))
     }
 
     /// The last finished frame's sound, left then right, at [`Region::samples_per_second`]. Its length is the

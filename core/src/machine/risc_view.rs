@@ -71,9 +71,9 @@ impl System {
             (Unit::Gpu, gpu_source::BLITTER) if !self.blitter.is_active() && self.blitter.clock > after => {
                 self.blitter.clock
             }
-            (Unit::Dsp, 1) => self.board.jerry.next_pulse(Source::I2s, after),
-            (Unit::Dsp, 2) => self.board.jerry.next_pulse(Source::Timer1, after),
-            (Unit::Dsp, 3) => self.board.jerry.next_pulse(Source::Timer2, after),
+            (Unit::Dsp, 1) => self.board.next_jerry_pulse(Source::I2s, after),
+            (Unit::Dsp, 2) => self.board.next_jerry_pulse(Source::Timer1, after),
+            (Unit::Dsp, 3) => self.board.next_jerry_pulse(Source::Timer2, after),
             _ => NEVER,
         }
     }
@@ -223,10 +223,7 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
 
     /// A chip acts when the write arrives. A handler that writes OBF and then clears its latch needs that.
     #[inline(never)]
-    fn store_elsewhere(&mut self, [now, arrival]: [Tick; 2], address: u32, phrase: u64, lanes: u8) {
-        if Place::of(address).is_video_memory() {
-            return self.run.system.board.write_phrase(now, address, phrase, lanes);
-        }
+    fn store_elsewhere(&mut self, arrival: Tick, address: u32, phrase: u64, lanes: u8) {
         for (address, shift) in words(address, lanes) {
             self.run.write_device(Self::WHO, arrival, address, (phrase >> shift) as u16);
         }
@@ -287,7 +284,7 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
                 board.jerry.write(
                     address + 2 - map::JERRY,
                     value as u16,
-                    now.max(slice.start),
+                    board.gear.real(now.max(slice.start)),
                     &mut board.sound,
                 );
             }
@@ -312,11 +309,13 @@ impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
         let Request { now, address, .. } = request;
         let served = self.run.system.serve(Self::UNIT, queued, true);
         if address < map::RAM_END {
-            self.run.before_ram_write(Self::WHO, now, address);
+            self.run.before_ram_write(Self::WHO, now, address, request.bytes);
             self.meet_blitter(request);
             self.put(request, phrase);
+        } else if map::is_video_memory(address) {
+            self.run.system.board.video.write_memory_phrase(address % map::TOM_WIDE, phrase, lanes(request));
         } else {
-            self.store_elsewhere([now, served.gateway_free], address & !7, phrase, lanes(request));
+            self.store_elsewhere(served.gateway_free, address & !7, phrase, lanes(request));
         }
         Some(served)
     }

@@ -5,7 +5,8 @@
 //! | 8 | `ONCASAVE` |
 //! | 4 | The format's version |
 //! | 8 | The content's identity |
-//! | 8 | XXH3 of what follows, to the end of main RAM |
+//! | 8 | XXH3 of what follows, up to main RAM |
+//! | 8 | Main RAM's [`Checksum`] |
 //! | 8 | The boot ROM's identity |
 //! | 1 | The region |
 //! | some 38,000 | The chips, as each lists its [`Field`]s |
@@ -13,10 +14,7 @@
 //! | 2 MiB | Main RAM |
 //! | some 16 MiB | The GameDrive, if there is one |
 
-use std::hash::Hasher;
-
 use twox_hash::XxHash3_64;
-use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
 
 use super::Jaguar;
 use super::schedule::System;
@@ -24,16 +22,14 @@ use crate::bus::map::RAM_SIZE;
 use crate::cart::gamedrive::GameDrive;
 use crate::cd::Disc;
 use crate::clock::{Region, Tick};
-use crate::state::{Field, Reader, StateError, Writer};
+use crate::state::{Checksum, Field, PAGE, Reader, StateError, Writer};
 use crate::{BootRom, Content};
 
 const MAGIC: &[u8; 8] = b"ONCASAVE";
 const VERSION: u32 = 1;
 const HEADER_SIZE: usize = 28;
-const BOOT_IDENTITY_SIZE: usize = size_of::<u64>();
-/// Main RAM is hashed and then copied or compared this much at a time, so that it passes through the host's
-/// caches only once.
-const PAGE: usize = 16 << 10;
+/// Main RAM's checksum and the boot ROM's identity.
+const PREFACE_SIZE: usize = 2 * size_of::<u64>();
 
 pub fn identity(content: &Content) -> u64 {
     let rom = XxHash3_64::oneshot_with_seed(content.entry.into(), &content.rom);
@@ -41,18 +37,6 @@ pub fn identity(content: &Content) -> u64 {
     content.sections.iter().fold(rom ^ first_disc, |hash, section| {
         XxHash3_64::oneshot_with_seed(hash ^ u64::from(section.address), &section.bytes)
     })
-}
-
-/// Each page of `ram` is passed to `visit`, with its address, just after it has been hashed.
-fn checksum(chips: &[u8], ram: &[u8], mut visit: impl FnMut(usize, &[u8])) -> u64 {
-    // The usual hasher allocates, and run-ahead comes here twice a frame.
-    let mut hasher = RawHasher::new(SecretBuffer::default());
-    hasher.write(chips);
-    for (number, page) in ram.as_chunks::<PAGE>().0.iter().enumerate() {
-        hasher.write(page);
-        visit(number * PAGE, page);
-    }
-    hasher.finish()
 }
 
 /// The chips, without main RAM.
@@ -98,13 +82,14 @@ impl System {
         if now > END_OF_TIME {
             return false;
         }
-        let frame = board.region.ticks_per_frame();
+        let (frame, real) = (board.region.ticks_per_frame(), board.gear.real(now));
         let near = |time: Tick| time.abs_diff(now) < 2 * frame;
         board.riscs.iter().all(|risc| near(risc.clock) && near(risc.latest_time()))
             && self.cpu.as_ref().is_some_and(|cpu| near(cpu.clock))
             && (near(self.blitter.clock) || self.blitter.clock < now && !self.blitter.is_active())
-            && near(board.video.next_event())
-            && board.jerry.next_cpu_event().saturating_add(frame) > now
+            && board.gear.is_plausible(now)
+            && board.video.next_event().abs_diff(real) < 2 * frame
+            && board.jerry.next_cpu_event().saturating_add(frame) > real
             && self.pulses.iter().all(|pulses| pulses.served() < now + frame)
             && self.slice.is_plausible()
             && self.contention.is_plausible(now)
@@ -120,7 +105,7 @@ impl System {
 impl Jaguar {
     /// The same for as long as this content is loaded.
     pub fn state_size(&self) -> usize {
-        HEADER_SIZE + BOOT_IDENTITY_SIZE + self.system.size() + RAM_SIZE + self.drive_size()
+        HEADER_SIZE + PREFACE_SIZE + self.system.size() + RAM_SIZE + self.drive_size()
     }
 
     fn drive_size(&self) -> usize {
@@ -136,16 +121,22 @@ impl Jaguar {
             drive.save(&self.system.board.roms.cart, rest);
         }
         let (chips, ram) = body.split_at_mut(body.len() - RAM_SIZE);
+        let mut checksum = Checksum::default();
+        for (page, copy) in self.ram().as_chunks().0.iter().zip(ram.as_chunks_mut().0) {
+            checksum.add(page);
+            *copy = *page;
+        }
         let mut writer = Writer::new(chips);
-        self.system.board.roms.boot.identity.save(&mut writer);
+        [checksum.finish(), self.system.board.roms.boot.identity].save(&mut writer);
         self.system.save(&mut writer);
-        let sum = checksum(chips, self.ram(), |at, page| ram[at..][..PAGE].copy_from_slice(page));
+        let sum = XxHash3_64::oneshot(chips);
 
         let mut writer = Writer::new(header);
         writer.put(MAGIC);
         VERSION.save(&mut writer);
         self.identity.save(&mut writer);
         sum.save(&mut writer);
+        self.system.detail.iter().for_each(|detail| detail.remember(sum));
         Ok(())
     }
 
@@ -166,17 +157,19 @@ impl Jaguar {
         let sum = u64::from_le_bytes(*header.take()?);
         let mut before = std::mem::take(&mut self.undo);
         before.resize(self.system.size(), 0);
-        let body =
-            header.0.get(..BOOT_IDENTITY_SIZE + before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
+        let body = header.0.get(..PREFACE_SIZE + before.len() + RAM_SIZE).ok_or(StateError::Truncated)?;
         let (chips, ram) = body.split_at(body.len() - RAM_SIZE);
         // Run-ahead and rewind load states that differ from the present in a few pages.
-        let mut differs = [false; RAM_SIZE / PAGE];
-        if checksum(chips, ram, |at, page| differs[at / PAGE] = *page != self.ram()[at..][..PAGE]) != sum {
+        let (mut checksum, pages, present) =
+            (Checksum::default(), ram.as_chunks().0, self.ram().as_chunks().0);
+        let differs: [_; RAM_SIZE / PAGE] =
+            std::array::from_fn(|page| checksum.add_and_compare(&pages[page], &present[page]));
+        let (is_intact, mut chips) = (XxHash3_64::oneshot(chips) == sum, Reader(chips));
+        if !is_intact || checksum.finish() != u64::from_le_bytes(*chips.take()?) {
             return Err(StateError::Damaged);
         }
 
         let drive_state = self.drive().map(|drive| drive.check(&header.0[body.len()..])).transpose()?;
-        let mut chips = Reader(chips);
         let boot_rom = self.boot_rom_for(u64::from_le_bytes(*chips.take()?))?;
 
         // The checksum catches accidents. A state made by hand can pass it and still hold impossible values.
@@ -189,6 +182,7 @@ impl Jaguar {
             self.ram_mut()[at..][..PAGE].copy_from_slice(&ram[at..][..PAGE]);
         }
         self.system.board.roms.boot = boot_rom;
+        self.system.recall_detail(sum);
         self.undo = before;
         if let Some(state) = drive_state {
             self.with_drive(|drive, memory| drive.load(state, memory));

@@ -16,6 +16,7 @@ use crate::m68k::M68k;
 use crate::risc::{self, Interpreter, Unit};
 use crate::state::fields;
 use crate::tom::blitter::Blitter;
+use crate::tom::detail::Detail;
 use crate::tom::interrupts::Source;
 use crate::tom::video::Screen;
 
@@ -59,6 +60,7 @@ pub struct System {
 
     // What follows is not part of a state.
     pub screen: Screen,
+    pub detail: Option<Box<Detail>>,
     pub tuned: bool,
     /// Taken out while their processor runs.
     pub interpreters: [Option<Box<Interpreter>>; 2],
@@ -83,6 +85,7 @@ impl System {
             sharing: Sharing::new(),
             contention: Contention::default(),
             pulses: Default::default(),
+            detail: None,
             tuned: true,
             interpreters: Unit::ALL.map(|unit| Some(Box::new(Interpreter::new(unit)))),
             cpu_deadline: 0,
@@ -102,6 +105,7 @@ impl System {
         fresh.board.cd = self.board.cd.take();
         fresh.board.cd.iter_mut().for_each(|cd| cd.power_cycle(region));
         fresh.tuned = self.tuned;
+        fresh.adopt_detail(self.detail.take());
         *self = fresh;
     }
 
@@ -116,7 +120,8 @@ impl System {
     }
 
     fn next_event(&self) -> Tick {
-        self.board.video.next_event().min(self.board.jerry.next_cpu_event()).min(self.slice.next_timer)
+        let real = self.board.video.next_event().min(self.board.jerry.next_cpu_event());
+        self.board.gear.machine(real).min(self.slice.next_timer)
     }
 
     /// Two processors have talked: each should see the other's next move soon.
@@ -146,7 +151,7 @@ impl System {
     }
 
     #[inline(never)]
-    fn reschedule(&mut self, now: Tick) {
+    pub fn reschedule(&mut self, now: Tick) {
         if self.slice.next_timer > now {
             self.plan_timer(now);
         }
@@ -201,6 +206,7 @@ impl<H: Hooks> Run<'_, H> {
             system.board.interrupts.raise(Source::Timer);
             system.plan_timer(now);
         }
+        let now = system.board.gear.real(now);
         while system.board.jerry.next_cpu_event() <= now {
             if system.board.jerry.run_cpu_event() {
                 system.board.jerry_interrupt();
@@ -209,7 +215,8 @@ impl<H: Hooks> Run<'_, H> {
         while system.board.video.next_event() <= now {
             self.hooks.enter(Chip::Video);
             let (video, mut memory) = system.board.split_video();
-            let signals = video.run_event(&mut memory, &mut system.screen, system.tuned);
+            let signals =
+                video.run_event(&mut memory, &mut system.screen, system.tuned, system.detail.as_deref_mut());
             self.hooks.leave();
             system.book_objects(signals.bus_ticks, signals.list_ended);
             let board = &mut system.board;
@@ -258,6 +265,9 @@ impl<H: Hooks> Run<'_, H> {
         let system = &mut *self.system;
         let [gpu, dsp] = [0, 1].map(|unit| system.board.riscs[unit].stores() != stores[unit]);
         system.slice.busy = [gpu, dsp, system.cpu_stored];
+        if system.board.gear.is_overclocked() {
+            system.rest_slower_processors();
+        }
         system.slice.start = system.slice.end;
     }
 
@@ -337,8 +347,12 @@ impl<H: Hooks> Run<'_, H> {
             return;
         }
         self.hooks.enter(Chip::Blitter);
-        let held = system.blitter.run(&mut system.board, time, system.tuned);
+        let held = match system.detail {
+            None => system.blitter.run(&mut system.board, time, system.tuned),
+            Some(_) => system.draw_with_detail(time),
+        };
         self.hooks.leave();
+        let held = if system.board.gear.is_overclocked() { system.slow_blitter(held) } else { held };
         system.charge_blit(held);
         if !system.blitter.is_active() && !system.blitter.is_stopped() {
             system.plan_blitter_pulse();

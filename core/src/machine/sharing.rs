@@ -12,10 +12,15 @@ use crate::clock::Tick;
 use crate::debug::Hooks;
 use crate::risc::Unit;
 use crate::state::{Field, Reader, StateError, Writer};
+use crate::tom::detail;
 
 const LINE: usize = 256;
 /// Beside a line's users: the only one has written to it.
 const WRITTEN: u8 = 0x80;
+/// Also beside them: its pixels may have [`detail`], which a write takes away. This is no part of a state, and
+/// changes nothing else.
+const DETAILED: u8 = 0x40;
+const _: () = assert!(LINE == detail::PAGE);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Processor {
@@ -62,6 +67,10 @@ impl Sharing {
         if write { users == who.bit() | WRITTEN } else { users & who.bit() != 0 }
     }
 
+    pub fn mark_detail(&mut self, line: usize) {
+        self.users[line] |= DETAILED;
+    }
+
     #[inline(always)]
     fn users(&mut self, address: u32) -> &mut u8 {
         &mut self.users[(address & RAM_MASK) as usize / LINE]
@@ -70,12 +79,17 @@ impl Sharing {
 
 impl Field for Sharing {
     fn save(&self, out: &mut Writer) {
-        out.put(&self.users);
+        out.put(&self.users.map(|users| users & !DETAILED));
         out.put(&self.register_watchers);
     }
 
     fn load(&mut self, from: &mut Reader) -> Result<(), StateError> {
-        (self.users, self.register_watchers) = (*from.take()?, *from.take()?);
+        let saved: &[u8; RAM_SIZE / LINE] = from.take()?;
+        self.users
+            .iter_mut()
+            .zip(saved)
+            .for_each(|(users, saved)| *users = *users & DETAILED | saved & !DETAILED);
+        self.register_watchers = *from.take()?;
         Ok(())
     }
 }
@@ -103,9 +117,9 @@ impl<H: Hooks> Run<'_, H> {
 
     /// Called before `who` writes to main RAM.
     #[inline(always)]
-    pub fn before_ram_write(&mut self, who: Processor, now: Tick, address: u32) {
+    pub fn before_ram_write(&mut self, who: Processor, now: Tick, address: u32, bytes: u32) {
         if !self.system.sharing.is_free_for(who, address, true) {
-            self.take_line(who, now, address);
+            self.take_line(who, now, address, bytes);
         }
     }
 
@@ -121,11 +135,17 @@ impl<H: Hooks> Run<'_, H> {
     }
 
     #[cold]
-    fn take_line(&mut self, who: Processor, now: Tick, address: u32) {
-        let users = *self.system.sharing.users(address);
-        self.announce(who, users, now);
-        *self.system.sharing.users(address) = who.bit() | WRITTEN;
-        self.system.unsettle(who);
+    fn take_line(&mut self, who: Processor, now: Tick, address: u32, bytes: u32) {
+        let users = *self.system.sharing.users(address) & !DETAILED;
+        if users != who.bit() | WRITTEN {
+            self.announce(who, users, now);
+            self.system.unsettle(who);
+        }
+        let has_detail = self.system.detail.as_mut().is_some_and(|detail| {
+            detail.cells.remove(address, bytes);
+            detail.cells.size_log2_near(address).is_some()
+        });
+        *self.system.sharing.users(address) = who.bit() | WRITTEN | if has_detail { DETAILED } else { 0 };
     }
 
     /// `who` is about to change something that `others`, a bit each, may be waiting for.

@@ -1,7 +1,9 @@
 //! Save states: an explicit list of fields, little-endian, of one size per loaded game.
 
+mod checksum;
 mod field;
 
+pub use checksum::{Checksum, PAGE};
 pub use field::{Field, Reader, Writer};
 pub(crate) use field::{fields, variants};
 

@@ -51,8 +51,9 @@ const fn table(mixed: bool) -> [u32; 1 << 16] {
 }
 
 /// How the pixel generator reads a line buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
+    #[default]
     Cry,
     Rgb16,
     /// Each word's lowest bit chooses RGB16 over CRY.
@@ -87,12 +88,37 @@ impl Encoding {
     }
 }
 
+/// A word's red, green and blue at full intensity.
+#[inline(always)]
+const fn hue(word: u16) -> [u32; 3] {
+    let (row, column) = (word as usize >> 12, word as usize >> 8 & 15);
+    let green = GREEN[if row < 8 { row } else { 15 - row }][column];
+    [RED[row][column] as u32, green as u32, RED[15 - row][column] as u32]
+}
+
 const fn cry(word: u16) -> u32 {
-    let (row, column, intensity) = (word as usize >> 12, word as usize >> 8 & 15, word as u32 & 0xFF);
-    let red = RED[row][column] as u32 * intensity;
-    let green = GREEN[if row < 8 { row } else { 15 - row }][column] as u32 * intensity;
-    let blue = RED[15 - row][column] as u32 * intensity;
-    (red >> 8) << 16 | (green >> 8) << 8 | blue >> 8
+    let ([red, green, blue], intensity) = (hue(word), word as u32 & 0xFF);
+    ((red * intensity) >> 8) << 16 | ((green * intensity) >> 8) << 8 | (blue * intensity) >> 8
+}
+
+/// [`hue`], by a word's upper byte, as `0x00RRGGBB`.
+pub static HUES: [u32; 256] = {
+    let (mut table, mut index) = ([0; _], 0);
+    while index < table.len() {
+        let [red, green, blue] = hue((index as u16) << 8);
+        table[index] = red << 16 | green << 8 | blue;
+        index += 1;
+    }
+    table
+};
+
+/// One of [`HUES`] at an intensity with eight bits of fraction. `dither`, in 256ths of a level, is added to each
+/// colour before its own fraction is dropped.
+#[inline(always)]
+pub fn fine_cry(hue: u32, intensity: u32, dither: u32) -> u32 {
+    let colour =
+        |shift: u32| (hue >> shift & 0xFF).wrapping_mul(intensity).wrapping_add(dither << 8) >> 16 << shift;
+    colour(16) | colour(8) | colour(0)
 }
 
 /// Five bits of red, five of blue and six of green. The bits below them are zero, so white is not quite full.

@@ -2,6 +2,7 @@
 
 pub mod blitter;
 pub mod colour;
+pub mod detail;
 pub mod interrupts;
 pub mod objects;
 pub mod video;

@@ -101,7 +101,7 @@ fn a_forged_state_is_refused_or_runs() {
             forged[live[random.usize(..live.len())] + random.usize(..8)] =
                 [0, 0xFF, random.u8(..)][random.usize(..3)];
         }
-        let checksum = twox_hash::XxHash3_64::oneshot(&forged[HEADER_SIZE..]);
+        let checksum = twox_hash::XxHash3_64::oneshot(&forged[HEADER_SIZE..good.len() - jaguar.ram().len()]);
         forged[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
         jaguar.save_state(&mut before).unwrap();
         if jaguar.load_state(&forged).is_err() {

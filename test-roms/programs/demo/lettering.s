@@ -8,6 +8,7 @@ GLYPH_LINES     equ 7
 CAPTION_BYTES   equ 40                  ; a byte for each character, in whole phrases
 
         variables
+letter_pixels:  ds.b LOGO_WIDTH*LOGO_LINES
 logo_pixels:    ds.b LOGO_WIDTH*LOGO_LINES
 caption_keys:   ds.b CAPTION_BYTES*GLYPH_LINES
 caption_words:  ds.b CAPTION_BYTES*GLYPH_LINES
@@ -77,18 +78,26 @@ paint_logo:
         cmp.w   #LOGO_COLOURS+LOGO_SHADES,d1
         blo     .shade
         clr.b   ' '(a2)
-        lea     logo_pixels,a1
-        moveq   #LOGO_LETTERS-1,d7
-.letter: moveq  #LOGO_LINES-1,d6
-.row:   moveq   #LETTER_WIDTH-1,d5
+        lea     letter_pixels,a1
+        move.w  #LOGO_WIDTH*LOGO_LINES-1,d7
 .pixel: move.b  (a0)+,d0
         move.b  (a2,d0.w),(a1)+
-        dbra    d5,.pixel
-        lea     LOGO_WIDTH-LETTER_WIDTH(a1),a1
-        dbra    d6,.row
-        lea     LETTER_WIDTH-(LOGO_WIDTH*LOGO_LINES)(a1),a1
-        dbra    d7,.letter
+        dbra    d7,.pixel
         rts
+
+; Before each picture the GPU writes these registers, which copy the letters side by side. So each is a tile that a
+; texture pack can replace.
+        .long
+logo_blits:
+        dc.l    A1_BASE,logo_pixels,A1_FLAGS,PIXEL8|WID160,A1_STEP,1<<16|(-LETTER_WIDTH&$FFFF)
+        dc.l    A2_BASE,letter_pixels,A2_FLAGS,PIXEL8|WID40,A2_STEP,1<<16|(-LETTER_WIDTH&$FFFF)
+.n      set     0
+        .rept   LOGO_LETTERS
+        dc.l    A1_PIXEL,.n*LETTER_WIDTH,A2_PIXEL,.n*LOGO_LINES<<16
+        dc.l    B_COUNT,LOGO_LINES<<16|LETTER_WIDTH,B_CMD,SRCEN|LFU_S|UPDA1|UPDA2
+.n      set     .n+1
+        .endr
+        dc.l    A1_BASE,view_buffers,A1_CLIP,0
 
 ; The logo takes the shape's hue, and pales at its brightest.
 colour_logo:

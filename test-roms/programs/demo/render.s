@@ -53,7 +53,6 @@ load_renderer:
         copy    renderer_image,G_RAM,renderer_end-G_RAM
         move.w  #BUFFER_ROWS,drawn_row
         move.w  #2*BUFFER_ROWS,cleared_row
-        move.l  #view_buffers,A1_BASE
         move.l  #0,A1_CLIP              ; It acts even when it is off (Tom's bug 18).
         move.l  #0,B_ZINC
         bsr     pose_shape
@@ -125,6 +124,16 @@ scratch         equr r26
 
 render: movei   #BLITTER,r14
         movei   #B_CMD,status_address
+        movei   #logo_blits,r0
+.write: load    (r0),r1
+        addq    #4,r0
+        load    (r0),r2
+        addq    #4,r0
+        wait_for_blitter
+        store   r2,(r1)
+        cmp     r1,r14                  ; The list ends by setting A1_CLIP.
+        jr      ne,.write
+        nop
         movei   #job-4,r15
         load    (r15+JOB_RINGS),ring
         load    (r15+JOB_RING_COUNT),rings_left

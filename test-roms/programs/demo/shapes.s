@@ -19,9 +19,9 @@ SHAPE_BYTES:
         dc.w    \rings,\sides,\hue<<8
         .endm
 
-shapes: shape   2,3,2,42,19,12,39,7,$E9
+shapes: shape   2,3,2,42,19,12,37,7,$E9
         shape   1,0,0,50,0,24,22,12,$2A
-        shape   3,2,1,44,17,8,46,6,$D3
+        shape   3,2,1,44,17,8,42,6,$D3
 
 MESH_BYTES      equ MAX_RINGS+1*RING_BYTES
         variables

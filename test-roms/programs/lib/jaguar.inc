@@ -106,6 +106,7 @@ A1_FLAGS        equ $F02204
 A1_CLIP         equ $F02208
 A1_PIXEL        equ $F0220C
 A1_STEP         equ $F02210
+A1_FSTEP        equ $F02214
 A1_FPIXEL       equ $F02218
 A1_INC          equ $F0221C
 A1_FINC         equ $F02220
@@ -139,6 +140,7 @@ DSTEN           equ 1<<3
 DSTENZ          equ 1<<4
 DSTWRZ          equ 1<<5
 CLIP_A1         equ 1<<6
+UPDA1F          equ 1<<8
 UPDA1           equ 1<<9
 UPDA2           equ 1<<10
 DSTA2           equ 1<<11
@@ -169,6 +171,9 @@ PIXEL16         equ 4<<3
 PIXEL32         equ 5<<3
 ZOFFS1          equ 1<<6
 WID8            equ %001100<<9
+WID32           equ %010100<<9
+WID40           equ %010101<<9
+WID160          equ %011101<<9
 WID192          equ %011110<<9
 WID320          equ %100001<<9
 BLITMASK        equ 1<<15

@@ -3,8 +3,9 @@
 use std::fs::File;
 
 use onca_core::cd::{Disc, SAVE_SIZE};
+use onca_core::clock::Speed;
 use onca_core::io::disc;
-use onca_core::options::Engine;
+use onca_core::options::{Engine, Overclock};
 use onca_core::{Buttons, Content, Jaguar, Options, StateError};
 use onca_test_roms::{CD, CD_STREAM, CD_SWITCH, Format, Master, TONE_AMPLITUDE, TONES, TestDisc, audio_disc};
 use tempfile::TempDir;
@@ -77,6 +78,23 @@ fn the_cd_passes_and_plays_and_the_engines_agree_on_it() {
         assert_passes(&disc, &mut ours);
         assert_hears(&mut ours, TONES[0]);
     }
+}
+
+#[test]
+fn a_fast_drive_loads_sooner_and_overclocking_leaves_the_pitch_alone() {
+    let (shelf, disc) = (Shelf::new(), CD_STREAM.master().unwrap());
+    let [stock, fast] = [Speed::Stock, Speed::Quadruple].map(|cd| {
+        let options = Options { overclock: Overclock { cd, ..Overclock::default() }, ..Options::default() };
+        let (verdict, frames) = disc.run(&mut shelf.console(&disc.master, options));
+        assert!(verdict.passed(), "{:#?}", verdict.complaints());
+        frames
+    });
+    assert!(2 * fast < stock, "{fast} frames against {stock}");
+
+    let overclock = Overclock { all: Speed::Quadruple, cd: Speed::Quadruple, ..Overclock::default() };
+    let mut jaguar = shelf.console(&audio_disc(), Options { overclock, ..Options::default() });
+    run(&mut jaguar, 40);
+    assert_hears(&mut jaguar, TONES[0]);
 }
 
 #[test]

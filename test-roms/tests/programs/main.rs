@@ -2,10 +2,12 @@
 
 mod cd;
 mod demo;
+mod detail;
 mod devices;
 mod disc_images;
 mod engines;
 mod gamedrive;
+mod overclock;
 mod verdicts;
 
 use onca_core::Region;

@@ -43,6 +43,15 @@ impl Place {
     };
 }
 
+/// What a step has done.
+pub struct Outcome {
+    /// A comparator left its write out.
+    pub collided: bool,
+    /// The bits that got new data, unless the write was left out.
+    pub changed: u64,
+    pub operands: Operands<u64>,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Data {
     /// B_SRCD: the source, or the fractions of the computed intensities.
@@ -184,9 +193,8 @@ impl Data {
         (self.source_z, self.previous_z) = (ramp.whole, ramp.fraction);
     }
 
-    /// Does one step. Returns whether a comparator left its write out, which is a collision.
     #[inline(always)]
-    pub fn step(&mut self, mode: Mode, place: Place, memory: &mut impl Memory) -> bool {
+    pub fn step(&mut self, mode: Mode, place: Place, memory: &mut impl Memory) -> Outcome {
         let size = mode.target_size();
         // The next intensities are worked out while the reads are still under way.
         let pattern = self.pattern;
@@ -240,6 +248,6 @@ impl Data {
                 self.set_depths(self.depths().plus(Z_ADDER, self.z_step));
             }
         }
-        collided
+        Outcome { collided, changed, operands }
     }
 }

@@ -1,9 +1,9 @@
 //! The outer loop over rows and the inner loop over steps: counting, moving the pointers, masks and clipping.
 
-use super::data::{Addresses, Place};
+use super::data::{Addresses, Data, Outcome, Place};
 use super::memory::{AnyMemory, Memory, SHORTEST_CYCLE, Timer};
 use super::mode::*;
-use super::window::Window;
+use super::window::{Point, Window};
 use super::{Blitter, Phase};
 use crate::bus::DmaBus;
 use crate::clock::Tick;
@@ -13,6 +13,33 @@ pub const OVERSHOOT: Tick = 128;
 
 /// From the end of the last bus cycle until the status says idle: the bus is given up first.
 const WIND_DOWN: Tick = 1;
+
+/// Does a step, and perhaps something beside.
+pub trait Stepper {
+    /// `pointers` are the source's and the target's, before the step.
+    fn step(
+        &mut self,
+        data: &mut Data,
+        mode: Mode,
+        place: Place,
+        pointers: [Point; 2],
+        memory: &mut AnyMemory<impl DmaBus>,
+    ) -> Outcome;
+}
+
+impl Stepper for () {
+    #[inline(always)]
+    fn step(
+        &mut self,
+        data: &mut Data,
+        mode: Mode,
+        place: Place,
+        _: [Point; 2],
+        memory: &mut AnyMemory<impl DmaBus>,
+    ) -> Outcome {
+        data.step(mode, place, memory)
+    }
+}
 
 impl Window {
     #[inline(always)]
@@ -34,9 +61,16 @@ fn first_bytes(count: u32) -> u64 {
 }
 
 impl Blitter {
-    /// `mode` is the blitter's own, passed apart so that a caller can make parts of it constant.
+    /// `mode` is the blitter's own, passed apart so that a caller can make parts of it constant. Steps that
+    /// run straight do not go through `stepper`.
     #[inline(always)]
-    pub(super) fn draw<const STRAIGHT: bool>(&mut self, bus: &mut impl DmaBus, mode: Mode, until: Tick) {
+    pub(super) fn draw<const STRAIGHT: bool>(
+        &mut self,
+        bus: &mut impl DmaBus,
+        mode: Mode,
+        until: Tick,
+        stepper: &mut impl Stepper,
+    ) {
         let limit = until.saturating_add(OVERSHOOT);
         loop {
             if self.phase == Phase::BeforeRow {
@@ -55,7 +89,7 @@ impl Blitter {
                     self.step_out_of_line(bus);
                 }
             } else {
-                self.step(bus, mode);
+                self.step(bus, mode, stepper);
             }
             if self.phase == Phase::Idle || mode.has(STOPEN) && self.stopped {
                 return;
@@ -115,11 +149,12 @@ impl Blitter {
 
     #[inline(never)]
     fn step_out_of_line(&mut self, bus: &mut impl DmaBus) {
-        self.step(bus, self.mode);
+        self.step(bus, self.mode, &mut ());
     }
 
     #[inline(always)]
-    fn step(&mut self, bus: &mut impl DmaBus, mode: Mode) {
+    fn step(&mut self, bus: &mut impl DmaBus, mode: Mode, stepper: &mut impl Stepper) {
+        let pointers = [self.source.pointer, self.target.pointer];
         let source = if mode.has(SRCEN) { self.take_source(mode) } else { Addresses::UNUSED };
         let (pointer, target) = (self.target.pointer, self.target.addresses(mode.depth()));
         let last = self.count_step(mode, pointer.column());
@@ -142,7 +177,7 @@ impl Blitter {
 
         let place = Place { source, target, written, changed, clipped, pixels_left: self.pixels_left };
         let mut memory = AnyMemory { bus, timer: self.timer() };
-        let collided = self.data.step(mode, place, &mut memory);
+        let Outcome { collided, .. } = stepper.step(&mut self.data, mode, place, pointers, &mut memory);
         self.set_timer(memory.timer);
         if collided && mode.has(STOPEN) {
             self.stopped = true;

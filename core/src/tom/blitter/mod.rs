@@ -17,21 +17,28 @@
 //! | `reach` | Which memory a blit may still touch |
 //! | `tuned`, `straight` | The same loops and data path, compiled for the common blits |
 //! | `wide`, `span` | The same data path on vectors, for the middle of a long row |
+//! | `fine`, `plan`, `tiles` | The same data path for each finer dot; where those lie; texture packs |
 
 mod data;
+mod fine;
 mod lanes;
 mod loops;
 mod memory;
 mod mode;
+mod plan;
 mod reach;
 mod registers;
 mod span;
 mod straight;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod tuned;
 mod wide;
 mod window;
+
+pub use plan::Tracer;
+pub use tiles::Tiles;
 
 use crate::bus::{DmaBus, MemoryTiming};
 use crate::clock::Tick;
@@ -154,7 +161,7 @@ impl Blitter {
 
     #[inline(never)]
     fn draw_plainly(&mut self, bus: &mut impl DmaBus, until: Tick) {
-        self.draw::<false>(bus, self.mode, until);
+        self.draw::<false>(bus, self.mode, until, &mut ());
     }
 
     fn a1_is_source(&self) -> bool {

@@ -123,6 +123,17 @@ impl Mode {
         self.has(SRCEN | DSTEN | DSTENZ)
     }
 
+    /// Whether what is written is the source, perhaps shaded.
+    #[inline(always)]
+    pub fn replaces(self) -> bool {
+        self.0 & (SRCEN | LFU | PATDSEL | ADDDSEL) == SRCEN | LFU_REPLACE
+    }
+
+    #[inline(always)]
+    pub fn only_copies(self) -> bool {
+        self.replaces() && !self.has(SRCSHADE)
+    }
+
     /// Whether a comparator leaves a write out. Otherwise it makes the write put the target data back.
     #[inline(always)]
     pub fn skips_writes(self) -> bool {

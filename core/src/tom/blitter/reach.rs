@@ -98,6 +98,12 @@ impl Blitter {
             && self.outset.reach.get_or_init(|| self.find_reach()).iter().any(|reach| reach.holds(address))
     }
 
+    /// The addresses that the blit may touch through the target and through the source.
+    pub(super) fn reach(&self) -> [std::ops::Range<u64>; 2] {
+        let reach = self.outset.reach.get_or_init(|| self.find_reach());
+        reach.map(|Reach { first, bytes }| first.into()..u64::from(first) + u64::from(bytes))
+    }
+
     #[inline(always)]
     pub(super) fn note_outset(&mut self) {
         self.outset = Outset {

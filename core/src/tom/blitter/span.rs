@@ -59,6 +59,8 @@ impl<S: Simd> Span<'_, S> {
     pub fn draw(self, mode: Mode) {
         if self.stride != 8 || mode.has(!SIMPLE) {
             self.run(mode);
+        } else if mode.only_copies() {
+            self.target[self.written.clone()].copy_from_slice(&self.source[self.written]);
         } else if mode.has(GOURD) {
             Self { stride: 8, ..self }.run(Mode(mode.0 & SIMPLE & !SRCEN | GOURD));
         } else if mode.has(SRCEN) {

@@ -25,18 +25,18 @@ const NO_ADDER: u64 = TOPBEN | TOPNEN;
 const COPYING: u64 = SRCEN | LFU_REPLACE;
 const Z_BUFFER: u64 = DSTEN | DSTENZ | DSTWRZ | GOURZ;
 
-const FILL: Shape = shape(0, PATDSEL | LFU | GOURZ | CLIP_A1 | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
+pub const FILL: Shape = shape(0, PATDSEL | LFU | GOURZ | CLIP_A1 | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
 const PATTERN: Shape = shape(PATDSEL, LFU | GOURZ | NO_SOURCE | NO_COMPARATOR | NO_ADDER);
 const GOURAUD: Shape =
     shape(GOURD | PATDSEL, LFU | GOURZ | CLIP_A1 | TOPBEN | TOPNEN | NO_SOURCE | NO_COMPARATOR);
-const CRY_GOURAUD: Shape = shape(GOURD | PATDSEL, LFU | GOURZ | NO_SOURCE | NO_COMPARATOR);
-const GOURAUD_Z: Shape =
+pub const CRY_GOURAUD: Shape = shape(GOURD | PATDSEL, LFU | GOURZ | NO_SOURCE | NO_COMPARATOR);
+pub const GOURAUD_Z: Shape =
     shape(PATDSEL | Z_BUFFER, GOURD | TOPBEN | TOPNEN | ZMODE | LFU | CLIP_A1 | BKGWREN | NO_SOURCE);
 /// Textures too: how the source's pointer moves is only a matter of numbers.
-const COPY: Shape = shape(COPYING, GOURZ | NO_COMPARATOR | NO_ADDER);
+pub const COPY: Shape = shape(COPYING, GOURZ | NO_COMPARATOR | NO_ADDER);
 const TRANSPARENT: Shape = shape(COPYING | DCOMPEN, CLIP_A1 | NO_ADDER);
 const CLIPPED: Shape = shape(COPYING | CLIP_A1, NO_COMPARATOR | NO_ADDER);
-const SHADED: Shape = shape(COPYING | SRCSHADE | GOURZ, DCOMPEN | CLIP_A1);
+pub const SHADED: Shape = shape(COPYING | SRCSHADE | GOURZ, DCOMPEN | CLIP_A1);
 const TEXTURE_Z: Shape = shape(COPYING | Z_BUFFER | BKGWREN, ZMODE | DCOMPEN | CLIP_A1);
 const EXPAND: Shape = shape(BCOMPEN | PATDSEL, SRCEN | DSTEN | LFU | BKGWREN | CLIP_A1 | NO_ADDER);
 /// Logic, fades and blends: whatever reads the target.
@@ -65,16 +65,16 @@ impl Shape {
     }
 
     /// In phrase mode the depth matters only at a row's ends.
-    const fn phrases(self) -> Self {
+    pub const fn phrases(self) -> Self {
         self.or(DEPTH).with(if self.on & SRCEN != 0 { PHRASE | SOURCE_PHRASE } else { PHRASE })
     }
 
-    const fn phrases_of(self, bits_log2: u32) -> Self {
+    pub const fn phrases_of(self, bits_log2: u32) -> Self {
         let Self { on, either } = self.phrases();
         Self { on: on | depth(bits_log2), either: either & !DEPTH }
     }
 
-    const fn pixels(self, bits_log2: u32) -> Self {
+    pub const fn pixels(self, bits_log2: u32) -> Self {
         Self { on: self.on | depth(bits_log2), either: self.either & !(PHRASE | DEPTH) }
     }
 
@@ -173,6 +173,6 @@ impl Blitter {
 
     #[inline(never)]
     fn draw_fixed<const INDEX: usize, const STRAIGHT: bool>(&mut self, bus: &mut impl DmaBus, until: Tick) {
-        self.draw::<STRAIGHT>(bus, const { SHAPES[INDEX] }.impose(self.mode), until);
+        self.draw::<STRAIGHT>(bus, const { SHAPES[INDEX] }.impose(self.mode), until, &mut ());
     }
 }

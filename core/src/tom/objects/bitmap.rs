@@ -13,7 +13,7 @@ const MOST_PHRASES: u32 = 1024;
 
 pub struct Bitmap {
     /// The number of the line's first phrase, how many it has, and how far apart they are.
-    data: u32,
+    pub data: u32,
     pub phrases: u32,
     pub pitch: u32,
     /// A pixel has `1 << depth` bits. The data path (OBDATA.NET) takes a 24-bit pixel as two of 16 bits
@@ -128,6 +128,14 @@ impl Bitmap {
             _ if words <= room => Extent { pixels, words },
             _ => Extent { pixels: (room * ONE).div_ceil(self.hscale), words: room },
         }
+    }
+
+    /// How many words are drawn on the way to the line buffer, and how many in it, if any are.
+    #[inline(always)]
+    pub fn visible(&self, extent: Extent) -> Option<(usize, usize)> {
+        let outside = if self.reflect { self.x - (LINE_WORDS as i32 - 1) } else { -self.x };
+        let hidden = outside.max(0) as usize;
+        (extent.words as usize > hidden).then(|| (hidden, extent.words as usize - hidden))
     }
 
     /// Draws pixel by pixel. `high_first` is MEMCON2's HILO, and `fetch` reads the phrase at an address.

@@ -64,11 +64,21 @@ impl<S: Simd> Brush<'_, S> {
                     return None;
                 }
                 let (left, right) = u8x16::load_array(simd, *values).widen();
-                let colours = u16x16::from_fn(
-                    simd,
-                    #[inline(always)]
-                    |lane| clut[usize::from(values[lane])],
-                );
+                // Backgrounds and flat polygons are mostly runs of one colour.
+                let colours = if values
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .all(|half| u64::from_ne_bytes(*half) == u64::from_ne_bytes([values[0]; 8]))
+                {
+                    u16x16::splat(simd, clut[usize::from(values[0])])
+                } else {
+                    u16x16::from_fn(
+                        simd,
+                        #[inline(always)]
+                        |lane| clut[usize::from(values[lane])],
+                    )
+                };
                 Some((left.combine(right), colours))
             },
         );

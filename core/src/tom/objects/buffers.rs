@@ -50,13 +50,12 @@ impl Buffers {
     }
 
     /// Writes the words of a phrase that have a byte in `lanes`. Some programs write every pixel this way.
-    #[inline]
+    #[inline(always)]
     pub fn write_phrase(&mut self, offset: u32, phrase: u64, lanes: u8) {
-        let Some(words) = self.words_from(offset).first_chunk_mut::<4>() else { return };
+        let Some(words) = self.words_from(offset & !7).first_chunk_mut::<4>() else { return };
         for (number, word) in words.iter_mut().enumerate() {
-            if lanes << (2 * number) & 0xC0 != 0 {
-                *word = (phrase >> (48 - 16 * number)) as u16;
-            }
+            let new = (phrase >> (48 - 16 * number)) as u16;
+            *word = std::hint::select_unpredictable(lanes << (2 * number) & 0xC0 != 0, new, *word);
         }
     }
 
@@ -72,7 +71,7 @@ impl Buffers {
     }
 
     /// Up to the end of the table or the line buffer.
-    #[inline]
+    #[inline(always)]
     fn words_from(&mut self, offset: u32) -> &mut [u16] {
         match self.locate(offset) {
             (None, index) => &mut self.clut[index..],
@@ -81,15 +80,18 @@ impl Buffers {
     }
 
     /// The line buffer at an offset, or none for the look-up table, and the word in it.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, offset: u32) -> (Option<usize>, usize) {
         let word = (offset % Self::LINE_A / 2) as usize;
         match offset {
-            ..Self::LINE_A => (None, word % self.clut.len()),
-            Self::LINE_A..Self::LINE_B => (Some(0), word),
-            Self::LINE_B..Self::LINE_DRAWN => (Some(1), word),
             Self::LINE_DRAWN.. => (Some(usize::from(self.drawing_b)), word),
+            Self::LINE_A.. => (Some(usize::from(offset >= Self::LINE_B)), word),
+            _ => (None, word % self.clut.len()),
         }
+    }
+
+    pub fn clut(&self) -> &Clut {
+        &self.clut
     }
 
     pub fn swap(&mut self) {

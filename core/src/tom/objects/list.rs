@@ -8,6 +8,7 @@ use super::pace::Pace;
 use super::{Buffers, ObjectProcessor, Surroundings};
 use crate::bus::{DmaBus, MemoryTiming, map};
 use crate::clock::Tick;
+use crate::tom::detail::Detail;
 use crate::vectors::with_vectors;
 
 /// MEMCON2: the leftmost pixel of a phrase is in its highest bits.
@@ -35,6 +36,7 @@ pub struct Walk<'a, 't, B> {
     buffers: &'a mut Buffers,
     around: Surroundings,
     tuned: bool,
+    detail: Option<&'a mut Detail>,
     pace: Pace<'t>,
 }
 
@@ -46,9 +48,10 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
         timing: &'t MemoryTiming,
         around: Surroundings,
         tuned: bool,
+        detail: Option<&'a mut Detail>,
     ) -> Self {
         let pace = Pace::new(timing, processor.time);
-        Self { processor, bus, buffers, around, tuned, pace }
+        Self { processor, bus, buffers, around, tuned, detail, pace }
     }
 
     #[inline(always)]
@@ -153,9 +156,13 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
         header.second = self.fetch(address | 8);
         let bitmap = Bitmap::new(&header);
         let extent = bitmap.extent();
-        let high_first = self.bus.timing().memcon2() & HILO != 0;
+        if let Some(detail) = &mut self.detail {
+            let (line, clut) = self.buffers.canvas();
+            detail.draw_bitmap(self.bus, address, header, line, clut);
+        }
+        let high_first = is_high_first(self.bus);
         let drawn = self.tuned && high_first && {
-            let data = plain_memory(self.bus, bitmap.address(0));
+            let data = self.bus.plain_memory(bitmap.address(0));
             self.processor.spans.draw(simd, &bitmap, extent, data, self.buffers)
         };
         if !drawn {
@@ -224,12 +231,7 @@ fn offset_in_buffers(address: u32) -> Option<u32> {
     address.checked_sub(map::TOM).filter(|offset| (Buffers::CLUT..Buffers::END).contains(offset))
 }
 
-/// The bytes from an address to the end of the RAM or ROM that holds it.
 #[inline(always)]
-fn plain_memory(bus: &mut impl DmaBus, address: u32) -> &[u8] {
-    if address < map::RAM_END {
-        &bus.ram()[(address & map::RAM_MASK) as usize..]
-    } else {
-        bus.ram_and_source(address).1
-    }
+pub fn is_high_first(bus: &impl DmaBus) -> bool {
+    bus.timing().memcon2() & HILO != 0
 }

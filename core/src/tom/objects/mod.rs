@@ -1,19 +1,22 @@
 //! The object processor, which builds each line of the picture in a line buffer from a list in memory.
 //!
-//! This file knows when it runs; `list` walks the objects, `bitmap`, `spans` and `brush` draw them, and
-//! `pace` counts the time. A list is run in one go, up to the first object that someone else must answer or the end of
-//! its line.
+//! This file knows when it runs; `list` walks the objects, `bitmap`, `spans` and `brush` draw them, `fine`
+//! adds their detail, and `pace` counts the time. A list is run in one go, up to the first object that someone else
+//! must answer or the end of its line.
 
 mod bitmap;
 mod brush;
 mod buffers;
+mod fine;
 mod header;
 mod list;
 mod pace;
 mod spans;
 
-pub use buffers::{Buffers, LINE_WORDS, Line};
+pub use buffers::{Buffers, Clut, LINE_WORDS, Line};
+pub use fine::FineObjects;
 
+use super::detail::Detail;
 use super::video::Signals;
 use crate::bus::DmaBus;
 use crate::clock::{NEVER, Tick};
@@ -108,6 +111,7 @@ impl ObjectProcessor {
         buffers: &mut Buffers,
         around: Surroundings,
         tuned: bool,
+        detail: Option<&mut Detail>,
     ) -> Signals {
         let mut signals = Signals::default();
         match self.phase {
@@ -120,7 +124,7 @@ impl ObjectProcessor {
                 }
                 let began = self.time;
                 let timing = *bus.timing();
-                let (end, pace) = Walk::new(self, bus, buffers, &timing, around, tuned).run();
+                let (end, pace) = Walk::new(self, bus, buffers, &timing, around, tuned, detail).run();
                 (self.time, signals.bus_ticks) = (pace.now, pace.bus_ticks());
                 signals.list_ended = matches!(end, End::Stop { .. });
                 self.phase = match end {

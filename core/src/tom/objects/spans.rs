@@ -43,12 +43,7 @@ impl Spans {
         data: &[u8],
         buffers: &mut Buffers,
     ) -> bool {
-        let outside = if bitmap.reflect { bitmap.x - (LINE_WORDS as i32 - 1) } else { -bitmap.x };
-        let hidden = outside.max(0) as usize;
-        let count = (extent.words as usize).saturating_sub(hidden);
-        if count == 0 {
-            return true;
-        }
+        let Some((hidden, count)) = bitmap.visible(extent) else { return true };
         let (depth, pitch) = (bitmap.depth, bitmap.pitch as usize);
         let scales = bitmap.hscale != ONE;
         let mut first = bitmap.first_pixel as usize + if scales { 0 } else { hidden };

@@ -4,17 +4,21 @@
 //! every processor has got there; the counters are worked out from the clock when they are read.
 
 mod beam;
-mod painted;
+mod columns;
+mod fine;
 mod pen;
 mod registers;
 mod schedule;
 mod screen;
+mod strokes;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub use fine::FineScreen;
 pub use screen::Screen;
 
+use super::detail::Detail;
 use super::objects::{Buffers, ObjectProcessor, Surroundings};
 use crate::bus::DmaBus;
 use crate::clock::{NEVER, Region, Tick};
@@ -152,7 +156,7 @@ impl Video {
         self.buffers.write_words(offset, words);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write_memory_phrase(&mut self, offset: u32, phrase: u64, lanes: u8) {
         self.buffers.write_phrase(offset, phrase, lanes);
     }
@@ -163,43 +167,70 @@ impl Video {
     }
 
     /// Runs all that is due at [`Self::next_event`]. `tuned` changes only how long the host takes.
-    pub fn run_event(&mut self, bus: &mut impl DmaBus, screen: &mut Screen, tuned: bool) -> Signals {
+    pub fn run_event(
+        &mut self,
+        bus: &mut impl DmaBus,
+        screen: &mut Screen,
+        tuned: bool,
+        mut detail: Option<&mut Detail>,
+    ) -> Signals {
         let (now, due) = (self.next_event(), self.schedule);
         if due.next() == now {
-            self.run_time_base(now, screen, tuned);
+            self.run_time_base(now, screen, tuned, detail.as_deref_mut());
         }
         let mut signals = Signals::default();
         if self.objects.due() <= now {
             let around = self.surroundings(now);
-            signals = self.objects.run(bus, &mut self.buffers, around, tuned);
+            signals = self.objects.run(bus, &mut self.buffers, around, tuned, detail);
         }
         Signals { vertical_interrupt: due.interrupt == now, frame_done: due.frame_end == now, ..signals }
     }
 
-    fn run_time_base(&mut self, now: Tick, screen: &mut Screen, tuned: bool) {
+    fn run_time_base(
+        &mut self,
+        now: Tick,
+        screen: &mut Screen,
+        tuned: bool,
+        mut detail: Option<&mut Detail>,
+    ) {
         (self.beam, self.beam_served) = (self.beam.at(now, &self.registers), true);
         if !std::mem::replace(&mut self.frame_open, true) {
             screen.begin_frame();
         }
-        if self.schedule.frame_end == now {
-            self.sweep.paint(&self.registers, screen, tuned);
-            screen.finish_frame(self.beam.field(&self.registers), self.frame_began..now);
+        let (frame_ends, line_starts) = (self.schedule.frame_end == now, self.schedule.line == now);
+        if (frame_ends || line_starts)
+            && let Some(stroke) = self.sweep.record(&self.registers, screen)
+            && let Some(detail) = &mut detail
+        {
+            detail.screen.record(stroke);
+        }
+        if frame_ends {
+            let field = self.beam.field(&self.registers);
+            let weaves = screen.finish_frame(field, self.frame_began..now, tuned);
+            if let Some(detail) = &mut detail {
+                screen.enlarge(&mut detail.screen, weaves);
+                detail.objects.interlaced = field.is_some();
+                detail.tiles.end_frame(self.registers.mode().encoding(), self.buffers.clut());
+            }
+            screen.begin_frame();
             (self.frame_began, self.frame_open) = (now, false);
         }
-        if self.schedule.line == now {
-            self.sweep.paint(&self.registers, screen, tuned);
-            self.start_line();
+        if line_starts {
+            self.start_line(detail);
         }
         self.reschedule();
     }
 
     /// The line buffers change places, one to be shown and the other to be drawn in. The display so runs one
     /// start behind the object processor, at both VDB and VDE.
-    fn start_line(&mut self) {
+    fn start_line(&mut self, detail: Option<&mut Detail>) {
         let starts = self.registers.display_starts().is_some();
         let shows = starts && std::mem::replace(&mut self.line_ready, self.beam.active);
         if shows {
             self.buffers.swap();
+            if let Some(detail) = detail {
+                detail.screen.show(&mut detail.objects.line);
+            }
         }
         let line = shows.then(|| self.buffers.shown());
         self.sweep.begin(&self.beam, &self.registers, Window::of(self.region), line);

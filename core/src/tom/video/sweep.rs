@@ -5,9 +5,11 @@
 
 use super::beam::Beam;
 use super::registers::*;
-use super::screen::{Screen, Stroke, Style, Window};
+use super::screen::{Screen, Window};
+use super::strokes::Style;
 use crate::clock::Tick;
 use crate::tom::objects::{LINE_WORDS, Line};
+use crate::vectors::with_vectors;
 
 #[derive(Clone)]
 pub struct Sweep {
@@ -53,10 +55,12 @@ impl Sweep {
             let until = |end| if end == place { line_ticks as u16 } else { registers.distance(place, end) };
             let display_end = registers.display_end().unwrap_or(place);
             self.length = until(one_start).min(until(other_start)).min(until(display_end));
-            if self.row.is_some() {
-                self.words = *line;
-            }
-            self.clear(beam.time, registers, line);
+            with_vectors!(_ => {
+                if self.row.is_some() {
+                    self.words = *line;
+                }
+                self.clear(beam.time, registers, line);
+            });
         }
     }
 
@@ -69,6 +73,7 @@ impl Sweep {
 
     /// Puts BG in the part of the shown line buffer that is read from `now` on. The rest of the buffer, past
     /// the end of the display, is never cleared.
+    #[inline(always)]
     pub fn clear(&self, now: Tick, registers: &Registers, line: &mut Line) {
         let mode = registers.mode();
         let elapsed = now.saturating_sub(self.began);
@@ -78,18 +83,19 @@ impl Sweep {
         }
     }
 
-    pub fn paint(&mut self, registers: &Registers, screen: &mut Screen, tuned: bool) {
-        let Some(row) = self.row.take() else { return };
+    /// Gives the sweep to the screen, and returns the number of its stroke.
+    pub fn record(&mut self, registers: &Registers, screen: &mut Screen) -> Option<usize> {
+        let row = self.row.take()?;
         let (encoding, pixel_width) = (self.mode.encoding(), self.mode.pixel_width());
         let words = usize::from(self.length.div_ceil(pixel_width)) * encoding.words_per_pixel();
         let style = Style {
             start: i32::from(self.place) + i32::from(self.mode.latency()),
             encoding,
-            pixel_width: pixel_width.into(),
+            pixel_width,
+            words: words.min(LINE_WORDS) as u16,
             border: self.border,
             blanks: registers.blanks(),
         };
-        let words = &self.words[..words.min(LINE_WORDS)];
-        screen.paint(&Stroke { row: row.into(), whole_row: self.first, words, style }, tuned);
+        screen.record(row, self.first, style, &self.words)
     }
 }

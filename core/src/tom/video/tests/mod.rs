@@ -106,7 +106,7 @@ impl Rig {
 
     fn step(&mut self) -> Signals {
         self.now = self.video.next_event();
-        self.video.run_event(&mut self.memory, &mut self.screen, self.tuned)
+        self.video.run_event(&mut self.memory, &mut self.screen, self.tuned, None)
     }
 
     fn until(&mut self, wanted: impl Fn(Signals) -> bool) -> Signals {
