@@ -8,6 +8,7 @@ use onca_core::cd::Disc;
 use onca_core::io::boot_rom::Bios;
 use onca_core::io::saves::ByteOrder;
 use onca_core::io::{content, disc, saves};
+use onca_core::textures::Shape;
 
 use crate::cheats;
 use crate::input::roles::Role;
@@ -51,6 +52,9 @@ pub enum Action {
 
     EditCheats(cheats::Edit),
     ImportCheats(PathBuf),
+    /// The tile with this hash and shape.
+    ReplaceTexture(u64, Shape, PathBuf),
+    ReloadTextures,
     Screenshot,
     /// Start to record a movie, or end the one that is being recorded or played.
     ToggleMovie,
@@ -91,6 +95,7 @@ pub enum Page {
     Game,
     States,
     Cheats,
+    Textures,
     Controls,
     Picture,
     Settings,
@@ -106,6 +111,7 @@ pub enum Errand {
     Folder,
     Cheats,
     Movie,
+    Texture(u64, Shape),
     Setting(FileSetting, Scope),
 }
 
@@ -146,6 +152,7 @@ impl Errand {
             Self::Export => ("Virtual Jaguar's saves", &["srm"]),
             Self::Folder => ("A folder of games", &[]),
             Self::Cheats => ("libretro cheat files", &["cht"]),
+            Self::Texture(..) => ("PNG pictures", &["png"]),
             Self::Movie => ("Movies and reports", &[movie::EXTENSION, "zip"]),
             Self::Setting(FileSetting::Database, _) => ("libretro databases", &["rdb"]),
             Self::Setting(FileSetting::Covers, _) => ("A folder of covers", &[]),
@@ -164,6 +171,7 @@ impl Errand {
             Self::Export => Action::ExportSave(path),
             Self::Folder => Action::AddFolder(path),
             Self::Cheats => Action::ImportCheats(path),
+            Self::Texture(hash, shape) => Action::ReplaceTexture(hash, shape, path),
             Self::Movie => Action::PlayMovie(path),
             Self::Setting(setting, scope) => Action::Use(setting, scope, path),
         }

@@ -21,6 +21,8 @@ pub struct Frame {
     pub width: usize,
     pub height: usize,
     pub aspect: f32,
+    /// The internal resolution.
+    pub scale: usize,
     /// Counts frames, and keeps rising from one game to the next.
     pub serial: u64,
     /// The [`Snapshot::epoch`] that it was drawn in.

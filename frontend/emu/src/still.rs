@@ -8,7 +8,7 @@ use crate::Frame;
 /// A row's pixels at the width that most games use. Crops are counted in these.
 const USUAL_WIDTH: usize = 352;
 /// A picture with more rows than a PAL field is two fields woven together.
-const MOST_LINES: usize = Picture::MAX_HEIGHT / 2;
+const MOST_LINES: usize = Picture::largest(1)[1] / 2;
 /// A pixel whose green is this far beyond both of its neighbours' is taken for a tooth of a comb.
 const COMB: u8 = 24;
 
@@ -50,13 +50,16 @@ impl Still {
 
     /// Replaces the picture, and keeps the memory.
     pub fn take(&mut self, picture: Picture, trim: Trim) {
-        let Picture { pixels, width, height, aspect } = picture;
-        let fields = height.div_ceil(MOST_LINES).max(1);
-        let (left, top) =
-            ((trim.crop[0] * width / USUAL_WIDTH).min(width / 4), (trim.crop[1] * fields).min(height / 4));
+        let Picture { pixels, width, height, aspect, scale } = picture;
+        let scale = scale.max(1);
+        let fields = height.div_ceil(MOST_LINES * scale).max(1);
+        let (left, top) = (
+            (trim.crop[0] * width / USUAL_WIDTH).min(width / 4),
+            (trim.crop[1] * fields * scale).min(height / 4),
+        );
         (self.width, self.height) = (width - 2 * left, height - 2 * top);
         self.aspect = aspect * (self.width * height) as f32 / (self.height * width) as f32;
-        self.usual = [self.width * USUAL_WIDTH / width.max(1), self.height / fields];
+        self.usual = [self.width * USUAL_WIDTH / width.max(1), self.height / (fields * scale)];
 
         let row = |y: usize| pixels[y * width + left..][..self.width].iter().map(|&pixel| rgba(pixel));
         self.pixels.clear();
@@ -65,7 +68,8 @@ impl Still {
                 self.pixels.extend(row(y));
                 continue;
             }
-            let neighbours = row(y.abs_diff(1)).zip(row(if y + 1 < height { y + 1 } else { y - 1 }));
+            let neighbours =
+                row(y.abs_diff(scale)).zip(row(if y + scale < height { y + scale } else { y - scale }));
             self.pixels.extend(row(y).zip(neighbours).map(|(own, (above, below))| {
                 let (least, most) = (above[1].min(below[1]), above[1].max(below[1]));
                 let is_comb = own[1].saturating_sub(most).max(least.saturating_sub(own[1])) > COMB;
@@ -82,7 +86,13 @@ impl Still {
 
 impl Frame {
     pub fn picture(&self) -> Picture<'_> {
-        Picture { pixels: &self.pixels, width: self.width, height: self.height, aspect: self.aspect }
+        Picture {
+            pixels: &self.pixels,
+            width: self.width,
+            height: self.height,
+            aspect: self.aspect,
+            scale: self.scale,
+        }
     }
 }
 
@@ -97,7 +107,7 @@ mod tests {
     fn still(size: [usize; 2], trim: Trim, pixel: impl Fn(usize, usize) -> u32) -> Still {
         let [width, height] = size;
         let pixels: Vec<_> = (0..width * height).map(|at| pixel(at % width, at / width)).collect();
-        Still::of(Picture { pixels: &pixels, width, height, aspect: 1.5 }, trim)
+        Still::of(Picture { pixels: &pixels, width, height, aspect: 1.5, scale: 1 }, trim)
     }
 
     #[test]
@@ -109,6 +119,14 @@ mod tests {
             assert_eq!(still.pixels[0], corner);
             assert!((still.aspect - 1.5 * (320.0 / 352.0) / (224.0 / 240.0)).abs() < 1e-6);
         }
+    }
+
+    #[test]
+    fn a_higher_internal_resolution_is_not_taken_for_interlace() {
+        let pixels: Vec<_> = (0..704 * 480).map(|at| at / 704 % 2 * 0xC800).collect();
+        let picture = Picture { pixels: &pixels, width: 704, height: 480, aspect: 1.5, scale: 2 };
+        let still = Still::of(picture, Trim { crop: [16, 8], deinterlace: Deinterlace::Blend });
+        assert_eq!((still.height, still.usual, still.pixels[640][1]), (448, [320, 224], 200));
     }
 
     #[test]

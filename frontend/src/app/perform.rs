@@ -95,6 +95,8 @@ impl App {
 
             Action::EditCheats(edit) => self.host.edit_cheats(edit)?,
             Action::ImportCheats(path) => self.host.import_cheats(&path)?,
+            Action::ReplaceTexture(hash, shape, path) => self.host.replace_texture(hash, shape, &path)?,
+            Action::ReloadTextures => self.host.reload_textures()?,
             Action::Screenshot => self.host.screenshot(None)?,
             Action::ToggleMovie => self.host.toggle_movie()?,
             Action::PlayMovie(path) => self.start(|host| host.play_movie(&path).map(drop))?,

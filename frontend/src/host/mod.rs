@@ -6,6 +6,7 @@ mod discs;
 mod firmware;
 mod saves;
 mod states;
+mod textures;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 use onca_core::Jaguar;
 use onca_core::io::boot_rom::{Bios, Source};
 use onca_core::io::saves::ImportError;
+use onca_core::io::textures::Places;
 use onca_emu::clock::MS;
 use onca_emu::{Emulator, Event, Runner, Wedged};
 
@@ -68,6 +70,7 @@ struct Playing {
     discs: Option<Discs>,
     bios: Option<Bios>,
     cheats: Cheats,
+    textures: Places,
     undo: Option<Undo>,
     video: Option<Video>,
     /// Whether it has a file of [`Played`], and an automatic state.
@@ -135,7 +138,8 @@ impl Host {
         self.settings.choose_game(Some(key.clone()));
         self.send_settings();
         let cheats = self.saved_cheats(&key);
-        let codes = cheats.in_force();
+        let (codes, textures) = (cheats.in_force(), Places::new(&self.folder.system(), &game.content));
+        let places = textures.clone();
         let (earlier, discs, card) = (self.earlier_save(&game, &key), Discs::of(&game), self.card());
         let (options, boot_rom) = (self.settings.options(), self.stage(game.bios));
         let (save, restored) = self.emulator.call(move |runner| {
@@ -143,6 +147,7 @@ impl Host {
             card.into_iter().for_each(|card| jaguar.insert_card(Box::new(card)));
             let restored = earlier.put_in(jaguar.save_ram_mut());
             runner.set_cheats(codes);
+            runner.set_texture_places(places);
             restored
         })?;
         let is_remembered = self.remembers && game.path.is_some();
@@ -155,6 +160,7 @@ impl Host {
         let (undo, video, time) = (None, None, Duration::ZERO);
         self.playing = Some(Playing {
             title,
+            textures,
             key,
             save,
             discs,

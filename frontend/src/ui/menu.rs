@@ -96,6 +96,7 @@ fn console(view: &View) -> Vec<Item> {
         Item::Line,
         item("States…", Action::Show(Some(Page::States))),
         item("Cheats…", Action::Show(Some(Page::Cheats))),
+        item("Textures…", Action::Show(Some(Page::Textures))),
     ]);
     items
 }

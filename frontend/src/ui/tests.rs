@@ -6,6 +6,7 @@ use egui::accesskit::Role as Kind;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use onca_core::io::saves::ByteOrder;
+use onca_core::io::textures::dumped_tiles;
 use onca_emu::pacing::Pacing;
 use onca_emu::{Driver, Emulator};
 use tempfile::TempDir;
@@ -206,6 +207,34 @@ fn an_empty_slot_saves_and_a_full_one_loads_unless_it_is_saved_over() {
         [first, second].map(|slot| Action::SaveState(Some(slot)))
     );
     assert_eq!(player.click("Where you left off").click("Undo the save to slot 1").asked(), [Action::Undo]);
+}
+
+#[test]
+fn a_dumped_tile_is_listed_and_replaced_by_a_picture_that_fits() {
+    const GREEN: [u8; 3] = [1, 0xFE, 2];
+    let mut player = Player::at(Some(Page::Textures));
+    assert!(player.sees("No tiles yet") && player.0.state_mut().host.reload_textures().is_err());
+    player.click("Dump textures").click("Enabled").arrange(|stage| stage.host.emulator.advance(40).unwrap());
+    let dump = player.0.state().host.texture_places().unwrap().dump.clone();
+    let letters = || dumped_tiles(&dump).into_iter().filter(|(_, shape)| shape.width == 40);
+    onca_rig::wait_until("the letters are dumped", || letters().count() == 4);
+    let (hash, shape) = letters().next().unwrap();
+    let asked = player.arrange(|_| ()).click(&format!("{hash:016x}")).asked();
+    assert_eq!(asked, [Action::Choose(Errand::Texture(hash, shape))]);
+
+    let Stage { host, data, .. } = player.0.state_mut();
+    let [fits, misfit] = [80, 81].map(|width| {
+        let path = data.path().join(format!("{width}.png"));
+        image::RgbImage::from_pixel(width, 72, GREEN.into()).save(&path).unwrap();
+        host.replace_texture(hash, shape, &path).map_err(|error| format!("{error:#}"))
+    });
+    assert!(fits.is_ok() && misfit.unwrap_err().contains("81.png is 81 x 72 pixels"));
+    onca_rig::wait_until("the picture is shown", || {
+        host.emulator.advance(1).unwrap();
+        host.emulator
+            .frame()
+            .is_some_and(|frame| frame.pixels.iter().any(|pixel| pixel.to_be_bytes()[1..] == GREEN))
+    });
 }
 
 #[test]

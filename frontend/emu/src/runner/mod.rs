@@ -2,12 +2,14 @@
 
 mod movies;
 mod step;
+mod textures;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use onca_core::cd::Disc;
 use onca_core::cheats::Cheat;
+use onca_core::io::textures::Folders;
 use onca_core::{BootRom, Buttons, Content, Jaguar, Options, Region};
 use triple_buffer::Output;
 
@@ -34,6 +36,7 @@ pub struct Runner {
     recorder: Recorder,
     playback: Option<Playback>,
     tap: Option<Tap>,
+    textures: Option<Folders>,
     /// Whether the console's picture is that of its present state.
     has_picture: bool,
     volume: f32,
@@ -74,6 +77,7 @@ impl Runner {
             recorder: Recorder::default(),
             playback: None,
             tap: None,
+            textures: None,
             has_picture: false,
             volume: 1.0,
             epoch: 0,
@@ -125,7 +129,7 @@ impl Runner {
     pub fn unload(&mut self) -> Option<Vec<u8>> {
         self.epoch += 1;
         self.halt = None;
-        (self.cheats, self.playback, self.tap, self.has_picture) = Default::default();
+        (self.cheats, self.playback, self.tap, self.textures, self.has_picture) = Default::default();
         self.recorder.restart(false);
         self.history.clear();
         self.pads.forget();
@@ -142,6 +146,9 @@ impl Runner {
 
     pub fn load_state(&mut self, state: &[u8]) -> Result<()> {
         self.jaguar()?.load_state(state)?;
+        if self.peek()?.speeds() != self.options.overclock.speeds() {
+            self.tell(Event::Message(onca_core::options::STATES_OWN_SPEEDS.into()));
+        }
         self.has_picture = false;
         self.stop_movie();
         self.cut_sound();

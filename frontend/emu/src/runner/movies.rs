@@ -11,12 +11,15 @@ use crate::Event;
 use crate::movie::{Movie, Playback, Reel};
 
 impl Runner {
-    /// The engine and the devices change at once, and the region at the next reset. A movie keeps its own devices.
+    /// The engine and the devices change at once, and the region at the next reset. A movie keeps its own devices
+    /// and speeds.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
         let ports = self.playback.as_ref().map_or(options.ports, |playback| playback.take().options.ports);
+        let is_playing = self.playback.is_some();
         if let Ok(jaguar) = self.jaguar() {
-            jaguar.set_options(Options { ports, ..options });
+            let overclock = if is_playing { jaguar.options() } else { options }.overclock;
+            jaguar.set_options(Options { ports, overclock, ..options });
         }
     }
 

@@ -134,7 +134,7 @@ impl Runner {
         let (picture, frame) = (jaguar.picture(), self.news.frames.input_buffer_mut());
         picture.pixels.clone_into(&mut frame.pixels);
         (frame.width, frame.height, frame.aspect) = (picture.width, picture.height, picture.aspect);
-        (frame.serial, frame.epoch) = (self.serial, self.epoch);
+        (frame.scale, frame.serial, frame.epoch) = (picture.scale, self.serial, self.epoch);
         (frame.input, frame.polled) = (self.pads.sequence(), self.current.polled);
         self.news.frames.publish();
     }
@@ -145,6 +145,7 @@ impl Runner {
             self.tell(Event::Failed(error.context("run-ahead is off")));
         }
         self.pass_on_notes();
+        self.serve_textures();
         self.wind_movie_on();
         let Some(jaguar) = &self.jaguar else { return };
         if !self.current.backwards {

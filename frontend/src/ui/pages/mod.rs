@@ -7,6 +7,7 @@ mod library;
 mod rows;
 mod settings;
 mod states;
+mod textures;
 
 use egui::{Align, Align2, Key, Layout, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
 
@@ -25,11 +26,12 @@ const WIDEST: f32 = 900.0;
 /// The Picture page's, which leaves the rest to the game.
 const SIDE_PANEL: f32 = 480.0;
 
-const PAGES: [(Page, &str); 7] = [
+const PAGES: [(Page, &str); 8] = [
     (Page::Library, "Library"),
     (Page::Game, "Game"),
     (Page::States, "States"),
     (Page::Cheats, "Cheats"),
+    (Page::Textures, "Textures"),
     (Page::Controls, "Controls"),
     (Page::Picture, "Picture"),
     (Page::Settings, "Settings"),
@@ -40,6 +42,7 @@ pub struct Pages {
     pub browser: Option<Browser>,
     library: library::Shelves,
     cheats: cheats::Draft,
+    textures: textures::Listing,
     controls: controls::Part,
     settings: settings::Filter,
     /// Which settings are being changed.
@@ -121,6 +124,7 @@ impl Pages {
             (.., Some(Page::Game)) => game::show(ui, kit),
             (.., Some(Page::States)) => states::show(ui, kit),
             (.., Some(Page::Cheats)) => self.cheats.show(ui, kit),
+            (.., Some(Page::Textures)) => self.textures.show(ui, kit),
             (.., Some(Page::Controls)) => controls::show(ui, kit, &mut self.controls, &mut self.scope),
             (.., Some(Page::Picture)) => settings::picture(ui, kit, &mut self.scope),
             (.., Some(Page::Settings)) => self.settings.show(ui, kit, &mut self.scope),
@@ -131,7 +135,7 @@ impl Pages {
 
 impl Page {
     pub fn needs_a_game(self) -> bool {
-        matches!(self, Self::Game | Self::States | Self::Cheats)
+        matches!(self, Self::Game | Self::States | Self::Cheats | Self::Textures)
     }
 }
 
