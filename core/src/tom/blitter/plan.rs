@@ -152,8 +152,9 @@ impl Tracer {
         plan.textured =
             moves().any(|step| step & FRACTION != 0 || starts_within && step.unsigned_abs() > ONE as u32);
         if !plan.textured {
-            let turned =
-                plan.slopes.map(|slope| slope[0].unsigned_abs() + slope[1].unsigned_abs() == ONE as u32);
+            let turned = plan
+                .slopes
+                .map(|slope| slope[0].unsigned_abs().saturating_add(slope[1].unsigned_abs()) == ONE as u32);
             for axis in (0..2).filter(|&axis| !turned[axis]) {
                 let own = if turned[1 - axis] && plan.slopes[1 - axis][axis] != 0 { 1 - axis } else { axis };
                 (plan.slopes[axis][own], plan.slopes[axis][1 - own]) = (ONE, 0);
