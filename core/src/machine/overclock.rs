@@ -7,14 +7,18 @@ use crate::clock::{Speeds, Tick};
 impl System {
     /// Called as a slice ends.
     #[cold]
-    pub fn rest_slower_processors(&mut self) {
+    pub fn rest_riscs(&mut self) {
         let (gear, start, end) = (self.board.gear, self.slice.start, self.slice.end);
         for risc in &mut self.board.riscs {
             risc.clock += gear.rest(gear.speeds().riscs, start, end);
         }
-        if let Some(cpu) = &mut self.cpu {
-            cpu.clock += gear.rest(gear.speeds().m68000, start, end);
-        }
+    }
+
+    /// What this many ticks of the 68000's work take longer at its own speed. It gets only what the others leave of
+    /// the bus, so a share of the whole slice could leave it nothing.
+    #[cold]
+    pub fn cpu_lag(&self, ticks: Tick) -> Tick {
+        self.board.gear.lag(self.board.gear.speeds().m68000, ticks)
     }
 
     /// The blitter has just worked for `ticks`. Returns how long that takes at its own speed.

@@ -266,7 +266,7 @@ impl<H: Hooks> Run<'_, H> {
         let [gpu, dsp] = [0, 1].map(|unit| system.board.riscs[unit].stores() != stores[unit]);
         system.slice.busy = [gpu, dsp, system.cpu_stored];
         if system.board.gear.is_overclocked() {
-            system.rest_slower_processors();
+            system.rest_riscs();
         }
         system.slice.start = system.slice.end;
     }
@@ -320,9 +320,12 @@ impl<H: Hooks> Run<'_, H> {
             let end = end.min(self.system.slice.end);
             cpu.clock = self.system.cpu_resumes(cpu.clock, end, cpu.is_stopped());
             self.system.cpu_deadline = end;
-            let tuned = self.system.tuned;
+            let (tuned, resumed) = (self.system.tuned, cpu.clock);
             cpu.run(&mut CpuView(self.reborrow()), tuned);
             self.system.contention.follow_cpu(&cpu, end, self.system.cpu_stored);
+            if self.system.board.gear.is_overclocked() && !cpu.is_stopped() {
+                cpu.clock += self.system.cpu_lag(cpu.clock - resumed);
+            }
         }
         self.hooks.leave();
         self.system.cpu = Some(cpu);
