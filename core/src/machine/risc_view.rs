@@ -156,6 +156,10 @@ impl<H: Hooks, const UNIT: usize> RiscView<'_, H, UNIT> {
             return Some(now);
         }
         let drew = self.run.run_blitter(self.run.system.slice.end);
+        // Pixels that land on code alert only the engines that have decoded it, and a wait ends at an alert.
+        if drew {
+            self.risc().alert();
+        }
         let system = &mut *self.run.system;
         if drew || system.blitter.clock > now {
             system.unsettle(Self::WHO);

@@ -48,6 +48,13 @@ fn engines_agree_on_code_that_never_stops_changing() {
 }
 
 #[test]
+fn engines_agree_when_a_blit_replaces_an_instruction_that_waits_for_it() {
+    for delay in 0..8 {
+        assert_engines_agree(&programs::overwritten_while_waiting(delay), 0);
+    }
+}
+
+#[test]
 fn a_state_load_keeps_compiled_code() {
     let mut jaguar = console(&programs::arithmetic(1), Engine::Recompiler, 8);
     jaguar.run_frame();

@@ -372,3 +372,28 @@ pub fn noise(seed: u64) -> Content {
     sections.push(section(ENTRY, &cpu));
     Content { rom: section(0, &words(0x8000)).bytes, sections, entry: ENTRY, discs: None }
 }
+
+/// The GPU has a blit that outranks it write over the load that is waiting for the bus, and then puts that back.
+pub fn overwritten_while_waiting(delay: usize) -> Content {
+    const PATTERN_FILL_WITH_BUSHI: u32 = 0x2001_0200;
+    let twice = |op: Op, source| u32::from(op.definition().encode(source, 0)) * 0x1_0001;
+    on_both_riscs(|code| {
+        let (top, load) = (code.here(), code.unit.ram() + MAIN);
+        if code.unit == Unit::Dsp {
+            code.jr(0, top).nop();
+            return;
+        }
+        code.poke(load, twice(Op::Load, 12)).movei(MAILBOXES, 12).movei(top, 13);
+        let (a1, pattern) = (0xF0_2200, 0xF0_2268);
+        code.poke(a1, load).poke(a1 + 4, 0x1_3028).poke(a1 + 12, 0).poke(a1 + 16, 0xFFFF);
+        code.poke(pattern, twice(Op::Addq, 1)).poke(pattern + 4, twice(Op::Addq, 1));
+        code.poke(B_CMD + 4, 1500 << 16 | 1).pad_to(load - 14 - 2 * delay as u32);
+        code.poke(B_CMD, PATTERN_FILL_WITH_BUSHI).pad_to(load);
+        code.op(Op::Load, 12, 0)
+            .op(Op::Load, 12, 0)
+            .op(Op::Load, 12, 1)
+            .op(Op::Or, 1, 1)
+            .op(Op::Jump, 13, 0)
+            .nop();
+    })
+}

@@ -103,8 +103,30 @@ impl Worker {
         let answer = if wait { self.answers.recv().map_err(Into::into) } else { self.answers.try_recv() };
         match answer {
             Err(TryRecvError::Empty) => Poll::Pending,
-            answer => Poll::Ready(answer.ok()),
+            Err(TryRecvError::Disconnected) => {
+                // A player is better served by the interpreter, but a test must hear of the compiler's faults.
+                if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join)
+                    && wait
+                {
+                    std::panic::resume_unwind(panic);
+                }
+                Poll::Ready(None)
+            }
+            Ok(code) => {
+                discard_prefetched_instructions();
+                Poll::Ready(Some(code))
+            }
         }
+    }
+}
+
+/// The worker has made the caches coherent, but on AArch64 each core must do this for itself.
+fn discard_prefetched_instructions() {
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a barrier changes no register and no memory.
+    #[allow(unsafe_code)]
+    unsafe {
+        std::arch::asm!("isb", options(nostack, preserves_flags));
     }
 }
 
@@ -117,6 +139,10 @@ impl Drop for Worker {
 }
 
 fn host_isa() -> Option<OwnedTargetIsa> {
+    // Apple's other systems may grant executable memory, and then kill the process that runs it.
+    if cfg!(all(target_vendor = "apple", not(target_os = "macos"))) {
+        return None;
+    }
     let mut flags = settings::builder();
     flags.set("opt_level", "speed").ok()?;
     flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
