@@ -13,8 +13,9 @@ pub struct Game {
     /// For people to read. It never becomes part of a path.
     pub title: String,
     pub content: Content,
-    /// Its file, beside which other programs' saves are looked for.
     pub path: Option<PathBuf>,
+    /// Other programs' saves are looked for beside this and by its name, or else beside `path`.
+    pub namesake: Option<PathBuf>,
     /// The name of the patch that was applied to it.
     pub patch: Option<String>,
     /// The BIOS that the player has asked to start, which outranks the settings.
@@ -36,7 +37,8 @@ impl Game {
         let Opened { content, patch } = content::open_placed(path, placement)
             .with_context(|| format!("cannot open {}", path.display()))?;
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { title, content, path: Some(content::file_of(path).to_owned()), patch, bios: None })
+        let (path, namesake) = (Some(content::file_of(path).to_owned()), Some(content::namesake(path)));
+        Ok(Self { title, content, path, namesake, patch, bios: None })
     }
 
     pub fn of_disc(disc: Disc) -> Self {

@@ -115,7 +115,7 @@ pub fn find_save(
     let extensions: Vec<_> =
         saves::EXTENSIONS.iter().copied().filter(|&extension| extension != "srm").collect();
     let folder = folder(frontend, RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY);
-    saves::find(content::file_of(game), content, folder.as_deref(), &extensions)
+    saves::find(&content::namesake(game), content, folder.as_deref(), &extensions)
 }
 
 /// The boot ROM that the user chose, or else a message and the built-in one.

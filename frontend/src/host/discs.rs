@@ -30,10 +30,10 @@ impl Host {
 
     /// Opens the lid, or closes it on the disc that was there.
     pub fn toggle_lid(&mut self) -> Result<()> {
-        self.with_unit(|jaguar| match jaguar.lid_is_open() {
-            true => _ = jaguar.close_lid(jaguar.disc().cloned()),
-            false => jaguar.open_lid(),
-        })
+        match self.with_unit(|jaguar| (jaguar.lid_is_open(), jaguar.disc().cloned()))? {
+            (true, disc) => self.insert_disc(disc),
+            (false, _) => self.with_unit(Jaguar::open_lid),
+        }
     }
 
     /// Adds the discs in an image or a list to those at hand, and puts the first in the drive.
@@ -47,22 +47,46 @@ impl Host {
     /// Changes the disc and closes the lid. If that starts another game, the game gets its own saves and states.
     pub fn insert_disc(&mut self, disc: Option<Disc>) -> Result<()> {
         self.restage();
-        let inserted = disc.clone();
+        let (inserted, foreign) = (disc.clone(), disc.clone().filter(|disc| self.is_foreign(disc)));
+        if foreign.is_some() {
+            self.autosave().or_else(|error| self.report(error))?;
+        }
         let restarted = self.with_unit(|jaguar| {
             if jaguar.disc() != inserted.as_ref() {
                 jaguar.open_lid();
             }
             jaguar.close_lid(inserted)
         })?;
+        let serial = self.emulator.snapshot().serial;
         let playing = self.playing()?;
-        let (Some(disc), Some(Discs { all, own })) = (disc, &playing.discs) else { return Ok(()) };
-        playing.title.clone_from(&disc.name);
-        if *own == 0 || restarted && !all[..*own].contains(&disc) {
-            let (others, bios) = (all.clone(), playing.bios);
-            self.play(Game { bios, ..Game::of_disc(disc) })?;
-            self.shelve(others)?;
+        if let Some(disc) = disc {
+            playing.title = disc.name.clone();
         }
-        Ok(())
+        let had_no_game = playing.discs.as_ref().is_some_and(|discs| discs.own == 0);
+        let Some(disc) = foreign.filter(|_| restarted || had_no_game) else { return Ok(()) };
+        // The console no longer holds the moment at which the old game was left.
+        playing.first_serial = serial;
+        self.play_disc(disc)
+    }
+
+    fn is_foreign(&self, disc: &Disc) -> bool {
+        let discs = self.playing.as_ref().and_then(|playing| playing.discs.as_ref());
+        discs.is_some_and(|Discs { all, own }| !all[..*own].contains(disc))
+    }
+
+    /// The disc in the drive, if a restart would boot another game from it.
+    pub(super) fn foreign_disc(&mut self) -> Result<Option<Disc>> {
+        if self.discs().is_none() {
+            return Ok(None);
+        }
+        Ok(self.with_unit(|jaguar| jaguar.disc().cloned())?.filter(|disc| self.is_foreign(disc)))
+    }
+
+    /// Starts it as a game of its own, and keeps the other discs at hand.
+    pub(super) fn play_disc(&mut self, disc: Disc) -> Result<()> {
+        let (others, bios) = (self.discs().unwrap_or_default().to_vec(), self.playing()?.bios);
+        self.play(Game { bios, ..Game::of_disc(disc) })?;
+        self.shelve(others)
     }
 
     fn shelve(&mut self, discs: Vec<Disc>) -> Result<()> {

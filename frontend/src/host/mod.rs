@@ -184,6 +184,9 @@ impl Host {
 
     /// Switches the console off and on.
     pub fn reset(&mut self) -> Result<()> {
+        if let Some(disc) = self.foreign_disc()? {
+            return self.play_disc(disc);
+        }
         self.restage();
         self.emulator.send(Runner::stop_movie);
         self.emulator.releasing_call(|runner| runner.jaguar().map(Jaguar::reset))?

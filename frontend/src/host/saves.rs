@@ -76,6 +76,7 @@ impl Host {
     pub fn import_save(&mut self, path: &Path, order: Option<ByteOrder>) -> Result<()> {
         self.question = None;
         ensure!(!self.playing()?.save.is_borrowed, "a movie has been played, so open the game again first");
+        ensure!(self.foreign_disc()?.is_none(), "another game's disc is in the drive");
         let old = self.emulator.call(copy_save)??;
         let Some(foreign) = self.unless_unclear(saves::import(path, old.len(), order))? else {
             return Ok(());
@@ -113,7 +114,11 @@ impl Host {
     pub(super) fn earlier_save(&mut self, game: &Game, key: &str) -> Earlier {
         let path = self.folder.save(key);
         let own = if self.keeps_saves { self.unwritten.read(&path) } else { Ok(None) };
-        let beside = game.path.as_deref().filter(|_| self.keeps_saves && matches!(own, Ok(None)));
+        let beside = game
+            .namesake
+            .as_deref()
+            .or(game.path.as_deref())
+            .filter(|_| self.keeps_saves && matches!(own, Ok(None)));
         let found =
             beside.and_then(|file| saves::find(file, &game.content, path.parent(), saves::EXTENSIONS));
         self.question = None;
@@ -128,7 +133,14 @@ impl Host {
 
     /// Every few seconds, writes the save if it has changed, and any that could not be written before.
     pub(super) fn tend_save(&mut self, now: Instant) {
-        let Some(save) = self.playing.as_mut().map(|playing| &mut playing.save) else { return };
+        let Some(save) = self.playing.as_mut().map(|playing| &mut playing.save) else {
+            if now >= self.next_autosave {
+                self.next_autosave = now + AUTOSAVE_PERIOD;
+                let unwritten = self.unwritten.clone();
+                self.disk.run(move |_| unwritten.flush());
+            }
+            return;
+        };
         if save.awaited.is_none() && now >= self.next_autosave {
             self.next_autosave = now + AUTOSAVE_PERIOD;
             save.awaited = Some(self.emulator.request(copy_save));

@@ -13,6 +13,7 @@ use onca::store::{Folder, Slot};
 use onca_core::io::content::recognise;
 use onca_core::io::saves::ByteOrder;
 use onca_emu::{Driver, Emulator, Runner};
+use onca_test_roms::{CD_SWITCH, Format, small_disc};
 use tempfile::TempDir;
 
 use crate::common::{SAVED_WORD, saving_cartridge, wait_until};
@@ -211,4 +212,33 @@ fn a_bad_state_is_refused_with_its_cause_and_changes_nothing() {
         assert!(message.contains(cause), "{message}");
         assert!(bench.state() == before && fs::read(&path).unwrap() == bytes);
     }
+}
+
+#[test]
+fn a_reset_with_another_games_disc_in_the_drive_starts_that_as_a_game_of_its_own() {
+    let mut bench = Bench::new();
+    let [asking, other] = [CD_SWITCH.master().unwrap().master, small_disc()]
+        .map(|disc| disc.write(bench.data.path(), Format::Cue).unwrap());
+    bench.host.play(Game::open(Some(&asking)).unwrap()).unwrap();
+    bench.host.emulator.advance(10).unwrap();
+    bench.host.add_discs(&other).unwrap();
+    assert_eq!(bench.host.discs().unwrap()[0].path, asking);
+    bench.host.reset().unwrap();
+    assert_eq!(bench.host.discs().unwrap()[0].path, other);
+}
+
+#[test]
+fn a_save_that_cannot_be_written_is_tried_again_with_no_game_open() {
+    let mut bench = Bench::new();
+    bench.host.play(game(0)).unwrap();
+    bench.run_frames();
+    let obstacle = bench.data.path().join("saves");
+    fs::write(&obstacle, "a file where the folder should be").unwrap();
+    bench.host.close().unwrap_err();
+    fs::remove_file(obstacle).unwrap();
+    let (later, path) = (Instant::now() + Duration::from_secs(5), bench.save_path(0));
+    wait_until("the save is written", || {
+        bench.host.tend(later);
+        fs::read(&path).is_ok_and(|save| save.starts_with(&SAVED_WORD))
+    });
 }

@@ -156,6 +156,16 @@ fn a_sheet_reads_the_same_however_it_was_typed() {
 }
 
 #[test]
+fn a_letter_that_is_not_utf_8_stands_for_no_plain_one() {
+    let rip = Rip::new(Format::SingleBin);
+    edit(&rip.path, |bytes| {
+        *bytes = str::from_utf8(bytes).unwrap().chars().map(|letter| letter as u8).collect()
+    });
+    fs::rename(rip.file("Gäme 100%.bin"), rip.file("Game 100%.bin")).unwrap();
+    rip.assert_refused("is missing");
+}
+
+#[test]
 fn tracks_may_be_in_a_folder_or_byte_swapped_or_have_subcode() {
     let rip = Rip::new(Format::Cue).retyped(|text| text.replacen("FILE \"", "FILE \"tracks\\", 1));
     fs::create_dir(rip.file("Tracks")).unwrap();

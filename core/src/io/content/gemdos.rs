@@ -12,8 +12,11 @@ const ABSOLUTE: usize = 0x1A;
 pub const BODY: usize = 0x1C;
 
 pub fn recognise(bytes: &[u8]) -> Verdict {
-    with_address(bytes).or_else(|| {
-        let program = Program::of(bytes)?;
+    let program = Program::of(bytes);
+    // The first instruction of one that is relocated can look like an address.
+    let is_relocated = program.as_ref().is_some_and(|program| program.fixups.is_some());
+    with_address(bytes).filter(|_| !is_relocated).or_else(|| {
+        let program = program?;
         if program.fixups.is_none() {
             return raw::recognise(program.body);
         }

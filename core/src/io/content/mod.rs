@@ -15,7 +15,7 @@ mod tests;
 
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use placement::{Placement, parse_address};
 
@@ -101,9 +101,9 @@ pub fn open_placed(path: &Path, placement: Placement) -> Result<Opened, ContentE
     if let Some(discs) = open_discs(path) {
         return discs;
     }
-    let (path, member) = archive::split_path(path);
-    let file = read(path)?;
-    let patch = patch::beside(path)?;
+    let (archive, member) = archive::split_path(path);
+    let file = read(archive)?;
+    let patch = patch::beside(&namesake(path))?;
     let placement = placement.or_named(&file.name);
     match archive::unpack(&file.bytes) {
         Some(files) => archive::play(files?, member, &file.name, patch, placement),
@@ -128,6 +128,14 @@ pub fn open_loaded(path: &Path, bytes: Option<&[u8]>) -> Result<Opened, ContentE
 /// The file that a path leads to: for `games.zip#one.j64`, the archive.
 pub fn file_of(path: &Path) -> &Path {
     archive::split_path(path).0
+}
+
+/// The file whose name a game's patch and saves share: for `games.zip#one.j64`, `one.j64` beside the archive.
+pub fn namesake(path: &Path) -> PathBuf {
+    let (file, member) = archive::split_path(path);
+    member
+        .and_then(|member| Path::new(member).file_name())
+        .map_or(file.into(), |name| file.with_file_name(name))
 }
 
 fn open_discs(path: &Path) -> Option<Result<Opened, ContentError>> {

@@ -41,7 +41,7 @@ impl Folder {
 }
 
 /// The entry of that very name, or else the first that is like it. A letter that the sheet did not have in UTF-8
-/// is like any other.
+/// is like any other beyond ASCII.
 fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     let exact = folder.join(name);
     if exact.exists() {
@@ -49,7 +49,9 @@ fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     }
     let wanted = name.to_lowercase();
     let is_like = |found: String| {
-        let same = |(wanted, found)| wanted == found || wanted == char::REPLACEMENT_CHARACTER;
+        let same = |(wanted, found): (char, char)| {
+            wanted == found || wanted == char::REPLACEMENT_CHARACTER && !found.is_ascii()
+        };
         wanted.chars().count() == found.chars().count() && wanted.chars().zip(found.chars()).all(same)
     };
     let entries = fs::read_dir(folder).ok()?.flatten();

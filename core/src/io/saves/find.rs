@@ -35,6 +35,8 @@ pub fn find(
     let folders = [Some(folder_of(game)), folder].into_iter().flatten();
     let entries = folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(is_this_games).collect();
+    // Some programs leave an empty file for a game that has not saved.
+    paths.retain(|path| !path.metadata().is_ok_and(|file| file.len() == 0));
     paths.sort();
     paths.dedup();
     // A copy that gives the order stands for its original.

@@ -130,6 +130,7 @@ fn a_games_save_is_found_under_each_programs_name_for_it_and_left_as_it_is() {
         assert_eq!(find_among(&files).unwrap(), name);
     }
     assert_eq!(find_among(&[("00000000.eeprom", &words), ("Game 1.0.txt", &words)]), None);
+    assert_eq!(find_among(&[("Game 1.0.e2p", &words), ("Game 1.0.srm", &vec![])]).unwrap(), "Game 1.0.e2p");
     assert!(find_among(&[("Game 1.0.e2p", &other)]).unwrap().contains("cannot be told"));
     assert_eq!(
         find_among(&[("Game 1.0.e2p", &other), ("Game 1.0.big.e2p", &other)]).unwrap(),

@@ -38,6 +38,11 @@ fn a_gemdos_program_is_relocated_to_the_usual_address_or_the_users() {
     let moved = placed("a.prg", &relocatable(), Some(0x2_0000), None).unwrap();
     assert_eq!(moved, in_ram(&[(0x2_0000, &with_pointer(0x2_0000))], 0x2_0000));
 
+    // ORI.W #$0700,SR, which is $077C00 when it is read backwards.
+    let code = [&[0x00, 0x7C, 0x07, 0x00][..], &program(0), &[0; 4]].concat();
+    let table = [&(code.len() as u32 - 4).to_be_bytes()[..], &[0]].concat();
+    assert_eq!(recognise(&gemdos(&code, &table)).unwrap().entry, 0x4000);
+
     assert_refused(recognise(&gemdos(&program(0), &[0, 0, 0, 26, 24, 0])), "outside the program");
     assert_refused(recognise(&gemdos(&program(0), &[0, 0, 0, 26, 6])), "cut short");
     assert_refused(recognise(&gemdos(&program(0)[24..], &[0, 0, 0, 2, 0])), "Atari ST");

@@ -225,3 +225,11 @@ fn a_program_is_not_a_cartridge_for_what_it_happens_to_hold_at_the_headers_place
     assert_eq!(with(coff(0x4000, 0x5000), [0x0404_0404, 0x80_2000]).entry, 0x4000);
     assert_eq!(with(vec![0xF6], [0, 0x80_0800]).entry, 0x80_0800);
 }
+
+#[test]
+fn a_game_in_an_archive_goes_by_its_own_name() {
+    let folder = folder(&[("games.zip", b"PK")]);
+    let [member, archive, beside] =
+        ["games.zip#roms/one.j64", "games.zip", "one.j64"].map(|name| folder.path().join(name));
+    assert_eq!([namesake(&member), namesake(&archive)], [beside, archive]);
+}
