@@ -26,12 +26,12 @@ const WIDEST: f32 = 900.0;
 /// The Picture page's, which leaves the rest to the game.
 const SIDE_PANEL: f32 = 480.0;
 
-const PAGES: [(Page, &str); 8] = [
+/// No more fit across the smallest window, so the Textures page is opened from the menu.
+const PAGES: [(Page, &str); 7] = [
     (Page::Library, "Library"),
     (Page::Game, "Game"),
     (Page::States, "States"),
     (Page::Cheats, "Cheats"),
-    (Page::Textures, "Textures"),
     (Page::Controls, "Controls"),
     (Page::Picture, "Picture"),
     (Page::Settings, "Settings"),

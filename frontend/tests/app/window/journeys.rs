@@ -70,8 +70,11 @@ fn with_a_mouse_and_a_keyboard() {
     let unlit = app.screenshot("4x4+690+343");
     click(&app, BUTTON_A);
     wait_until("the button listens", || app.screenshot("4x4+690+343") != unlit);
-    app.xdotool("key k");
-    wait_until("the key is saved", || config(&desktop).controls.keyboard.contains_key("a"));
+    // The button also lights as the pointer passes, which can be before it listens.
+    wait_until("the key is saved", || {
+        app.xdotool("key k");
+        config(&desktop).controls.keyboard.contains_key("a")
+    });
     app.xdotool("key Escape");
     wait_for_the_sky(&app, "the game is back", is_first_sky);
     app.xdotool("key k");
