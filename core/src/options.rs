@@ -102,6 +102,34 @@ pub struct Options {
     /// The host serves these two with [`crate::io::textures::Folders`].
     pub texture_pack: bool,
     pub texture_dump: bool,
+    /// Likewise. A GameDrive or a CD unit takes its place.
+    pub board: Board,
+    /// What main RAM holds at power-on is drawn from this. With none it is clear.
+    pub ram_seed: Option<u32>,
+    /// For the host, which opens [`crate::io::gdb::Stub`] as a game is loaded.
+    pub gdb: Gdb,
+}
+
+/// What holds the program in the cartridge slot. The development boards fill its 6 MB, so nothing repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Board {
+    #[default]
+    Cartridge,
+    Alpine,
+    Skunkboard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gdb {
+    pub enabled: bool,
+    pub port: u16,
+    pub waits: bool,
+}
+
+impl Default for Gdb {
+    fn default() -> Self {
+        Self { enabled: false, port: 2345, waits: false }
+    }
 }
 
 /// One option, as a host shows it.
@@ -320,7 +348,61 @@ pub const DEFINITIONS: &[Definition] = &[
         help: "What is plugged into the right port. Most games look for a mouse or a Team Tap here.",
         choices: devices!(1),
     },
+    Definition {
+        key: "onca_board",
+        label: "Development board",
+        help: "For programmers. An Alpine board's memory can be written. A Skunkboard lets a cartridge print to its \
+               console, as a program in RAM always can. A change takes effect when the game is next opened.",
+        choices: &[
+            Choice { value: "none", label: "None", apply: |o| o.board = Board::Cartridge },
+            Choice { value: "alpine", label: "Alpine", apply: |o| o.board = Board::Alpine },
+            Choice { value: "skunkboard", label: "Skunkboard", apply: |o| o.board = Board::Skunkboard },
+        ],
+    },
+    Definition {
+        key: RAM_SEED,
+        label: "RAM at power-on",
+        help: "For programmers. A console's RAM starts as noise, which shows up what a program forgets to clear. \
+               The same seed gives the same noise. A change takes effect at the next reset.",
+        choices: &[
+            Choice { value: "none", label: "Clear", apply: |o| o.ram_seed = None },
+            Choice { value: "1", label: "Noise, seed 1", apply: |o| o.ram_seed = Some(1) },
+            Choice { value: "2", label: "Noise, seed 2", apply: |o| o.ram_seed = Some(2) },
+        ],
+    },
+    Definition {
+        key: "onca_gdb",
+        label: "GDB stub",
+        help: "For programmers. Lets gdb on this computer debug the game. It is read as a game is opened.",
+        choices: &[
+            Choice { value: "disabled", label: "Disabled", apply: |o| o.gdb.enabled = false },
+            Choice { value: "enabled", label: "Enabled", apply: |o| o.gdb.enabled = true },
+        ],
+    },
+    Definition {
+        key: GDB_PORT,
+        label: "GDB port",
+        help: "The TCP port on which the stub listens.",
+        choices: &[
+            Choice { value: "2345", label: "2345", apply: |o| o.gdb.port = 2345 },
+            Choice { value: "1234", label: "1234", apply: |o| o.gdb.port = 1234 },
+            Choice { value: "3333", label: "3333", apply: |o| o.gdb.port = 3333 },
+        ],
+    },
+    Definition {
+        key: "onca_gdb_wait",
+        label: "Wait for gdb",
+        help: "With the stub enabled, halts each game before its first instruction.",
+        choices: &[
+            Choice { value: "disabled", label: "Disabled", apply: |o| o.gdb.waits = false },
+            Choice { value: "enabled", label: "Enabled", apply: |o| o.gdb.waits = true },
+        ],
+    },
 ];
+
+/// These two take any number, listed or not.
+const RAM_SEED: &str = "onca_ram_seed";
+const GDB_PORT: &str = "onca_gdb_port";
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
@@ -333,6 +415,15 @@ pub enum OptionError {
 impl Options {
     /// Sets one option from its key and value in [`DEFINITIONS`].
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), OptionError> {
+        match (key, value.parse::<u32>()) {
+            (RAM_SEED, Ok(seed)) => self.ram_seed = Some(seed),
+            (GDB_PORT, Ok(port @ ..=0xFFFF)) => self.gdb.port = port as u16,
+            _ => return self.choose(key, value),
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, key: &str, value: &str) -> Result<(), OptionError> {
         let Definition { key, choices, .. } = DEFINITIONS
             .iter()
             .find(|definition| definition.key == key)
@@ -371,6 +462,9 @@ mod tests {
             true_colour: true,
             texture_pack: true,
             texture_dump: true,
+            board: Board::Alpine,
+            ram_seed: Some(7),
+            gdb: Gdb { enabled: true, port: 9, waits: true },
         };
         for definition in DEFINITIONS {
             options.set(definition.key, definition.choices[0].value).unwrap();

@@ -9,6 +9,7 @@ use onca_core::io::boot_rom::Bios;
 use onca_core::io::saves::ByteOrder;
 use onca_core::io::{content, disc, saves};
 use onca_core::textures::Shape;
+use onca_tools::{Order, Tool};
 
 use crate::cheats;
 use crate::input::roles::Role;
@@ -76,6 +77,11 @@ pub enum Action {
     Listen(&'static Role, Scope),
     /// Move this player's gamepad to the next seat.
     Reseat(usize),
+
+    Debug(Order),
+    ShowTool(Tool, bool),
+    /// Open the new build of the game.
+    Reload,
 
     /// Open a page, or with `None` go back to the game.
     Show(Option<Page>),

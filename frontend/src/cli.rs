@@ -8,6 +8,7 @@ use onca_core::Options;
 use onca_core::bus::map::RAM_SIZE;
 use onca_core::io::boot_rom::Bios;
 
+use crate::debugging::Debugging;
 use crate::extras::Extras;
 use crate::media::{self, Media};
 
@@ -65,6 +66,9 @@ pub struct Args {
     pub extras: Extras,
 
     #[command(flatten)]
+    pub debugging: Debugging,
+
+    #[command(flatten)]
     pub checks: Checks,
 
     #[command(flatten)]
@@ -107,6 +111,10 @@ pub struct Perf {
     /// Pause at the 30th drawing
     #[arg(long)]
     pub perf_pause: bool,
+
+    /// Halt at the 120th drawing, open the debugger's windows again at the 240th, and continue at the 420th
+    #[arg(long)]
+    pub perf_halt: bool,
 
     /// Cause a fault at the 200th drawing
     #[arg(long, value_name = "FAULT")]

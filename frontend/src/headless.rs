@@ -36,6 +36,7 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
     let mut host = Host::new(emulator, folder, settings, notices)?;
     // A script should neither depend on the player's own saves nor change them.
     host.keeps_saves = args.data_dir.is_some();
+    host.debug_with(&args.debugging, args.media.placement())?;
 
     let mut paths: Vec<_> = args.files.iter().map(|path| Some(path.as_path())).collect();
     if paths.is_empty() {
@@ -64,7 +65,9 @@ pub fn run(args: &Args, quit: &Arc<AtomicBool>) -> Result<()> {
 
 /// Runs one game, describes the run in a line, and checks it.
 fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result<()> {
+    let failures = host.failures;
     args.media.start(host, start)?;
+    args.debugging.check_start(host, failures)?;
     // There is nobody to ask.
     match host.question.take() {
         Some(error) if args.media.import_save.is_some() => return Err(error.into()),
@@ -77,11 +80,12 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         if quit.load(Ordering::Relaxed) {
             let title = host.title();
             writeln!(io::stdout(), "{title}: interrupted after {done} frames")?;
-            ensure!(args.checks == Checks::default() && movie.is_none(), "{title} was not checked");
+            let has_checks = args.checks != Checks::default() || args.debugging.has_checks();
+            ensure!(!has_checks && movie.is_none(), "{title} was not checked");
             return Ok(());
         }
         args.media.before_frame(host, done)?;
-        host.emulator.advance(1)?;
+        args.debugging.run_frame(host, [done, frames - done - 1], quit)?;
         host.tend(Instant::now());
     }
     let (seconds, hash) = (start.elapsed().as_secs_f64(), last_hash(&mut host.emulator)?);
@@ -95,6 +99,7 @@ fn play(host: &mut Host, start: Start, args: &Args, quit: &AtomicBool) -> Result
         movie.is_none() || host.failures == failures,
         "{title}: the movie did not play as it was recorded"
     );
+    args.debugging.check(host).context(title.clone())?;
     let bioses = args.checks.expect_bios.iter().try_for_each(|expected| media::check_bios(host, expected));
     bioses.and_then(|()| check(&mut host.emulator, &args.checks, hash)).context(title)
 }

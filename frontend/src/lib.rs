@@ -9,6 +9,7 @@ mod app;
 mod audio;
 pub mod cheats;
 mod cli;
+mod debugging;
 mod extras;
 pub mod game;
 mod headless;

@@ -52,11 +52,14 @@ impl Media {
     /// Reads a FILE, and touches nothing else.
     pub fn open(&self, path: Option<&Path>) -> Result<Start> {
         let bios = self.boot_bios.or(self.disc_insert.as_ref().map(|_| Bios::Cd)).filter(|_| path.is_none());
-        let placement = Placement { load: self.load_address, run: self.run_address };
         match bios {
             Some(bios) => Ok(Start::Bios(bios)),
-            None => Ok(Start::Game(Game::open_placed(path, placement)?.into())),
+            None => Ok(Start::Game(Game::open_placed(path, self.placement())?.into())),
         }
+    }
+
+    pub fn placement(&self) -> Placement {
+        Placement { load: self.load_address, run: self.run_address }
     }
 
     pub fn start(&self, host: &mut Host, start: Start) -> Result<()> {

@@ -6,6 +6,7 @@ use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::io::content::{self, Opened};
+use onca_core::io::gdb::Stub;
 use onca_core::io::textures::{Folders, News, Places};
 use onca_core::{DriveNote, Region, StateError};
 
@@ -137,6 +138,11 @@ pub unsafe extern "C" fn retro_load_game(info: *const retro_game_info) -> bool {
         if let Some(card) = game::find_card(&frontend) {
             game.jaguar.insert_card(Box::new(card));
         }
+        game.stub =
+            Stub::open(options.gdb, &mut game.jaguar).map_err(|error| frontend.error(error)).ok().flatten();
+        if let Some(stub) = &game.stub {
+            frontend.announce(format_args!("gdb can connect to 127.0.0.1:{}", stub.port()));
+        }
         slot::replace(Some(game));
         input::declare(&frontend);
         if let Some(ram) = memory(RETRO_MEMORY_SYSTEM_RAM) {
@@ -198,7 +204,9 @@ pub extern "C" fn retro_run() {
             }
         }
         let controls = input::read(&frontend);
-        match slot::running(|game| game.run_frame(input::devices(&frontend), &controls)) {
+        let frame = slot::running(|game| game.run_frame(input::devices(&frontend), &controls)).flatten();
+        let has_run = frame.is_some();
+        match frame {
             // SAFETY: a frontend does not run, load or unload from inside a callback.
             Some(frame) => unsafe { frame.present(&frontend) },
             None => av::repeat_picture(&frontend, announced()),
@@ -208,6 +216,12 @@ pub extern "C" fn retro_run() {
                 DriveNote::Debug(text) => frontend.info(text),
                 DriveNote::Fault(fault) => frontend.error(fault),
             }
+        }
+        let text = slot::running(|game| game.jaguar.take_console_text()).unwrap_or_default();
+        text.lines().for_each(|line| frontend.info(line));
+        if has_run && let Some(crash) = slot::running(|game| game.watchdog.check(&mut game.jaguar)).flatten()
+        {
+            frontend.error(crash);
         }
     })
 }

@@ -3,21 +3,27 @@
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_uint};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 use std::{ptr, slice};
 
 use libretro_rs::sys::*;
 use onca_core::cheats::Cheat;
 use onca_core::controls::PORTS;
+use onca_core::debug::Watchdog;
 use onca_core::io::boot_rom;
 use onca_core::io::card::{self, CardFolder};
 use onca_core::io::content::{self, Opened};
+use onca_core::io::gdb::Stub;
 use onca_core::io::saves::{self, ImportError, Imported};
 use onca_core::io::textures::Folders;
-use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options};
+use onca_core::{BootRom, Content, Controls, Device, Jaguar, Options, Outcome};
 
 use crate::av::{Format, Frame};
 use crate::discs::Changer;
 use crate::frontend::Frontend;
+
+/// How much of a frame's time gdb may have while the game is halted.
+const GDB_TURN: Duration = Duration::from_millis(12);
 
 pub struct Game {
     pub jaguar: Jaguar,
@@ -30,6 +36,8 @@ pub struct Game {
     pub discs: Changer,
     /// If the frontend has a system folder.
     pub textures: Option<Folders>,
+    pub stub: Option<Stub>,
+    pub watchdog: Watchdog,
 }
 
 impl Game {
@@ -44,6 +52,8 @@ impl Game {
             textures: None,
             jaguar,
             discs,
+            stub: None,
+            watchdog: Watchdog::default(),
         }
     }
 
@@ -61,17 +71,29 @@ impl Game {
         }))
     }
 
-    pub fn run_frame(&mut self, devices: [Device; PORTS], controls: &[Controls]) -> Frame {
-        self.jaguar.plug(devices);
-        for (player, controls) in controls.iter().enumerate() {
-            self.jaguar.set_controls(player, controls);
+    /// There is no frame while gdb has the game halted.
+    pub fn run_frame(&mut self, devices: [Device; PORTS], controls: &[Controls]) -> Option<Frame> {
+        // What is done to a halted machine is undone as it goes on, and gdb would see it meanwhile.
+        if self.jaguar.stop().is_none() {
+            self.jaguar.plug(devices);
+            for (player, controls) in controls.iter().enumerate() {
+                self.jaguar.set_controls(player, controls);
+            }
+            for cheat in self.cheats.values() {
+                cheat.apply(self.jaguar.ram_mut());
+            }
         }
-        for cheat in self.cheats.values() {
-            cheat.apply(self.jaguar.ram_mut());
+        let deadline = Instant::now() + GDB_TURN;
+        loop {
+            let has_acted = self.stub.as_mut().is_some_and(|stub| stub.serve(&mut self.jaguar, deadline));
+            let was_halted = self.jaguar.stop().is_some();
+            if self.jaguar.run_frame() == Outcome::Done {
+                return Some(Frame::of(&self.jaguar, &mut self.announced));
+            }
+            if was_halted && !has_acted || Instant::now() >= deadline {
+                return None;
+            }
         }
-        // The core asks for no halt, so one call is one frame.
-        self.jaguar.run_frame();
-        Frame::of(&self.jaguar, &mut self.announced)
     }
 
     /// The memory that the frontend knows as `id`. It stays where it is until the game is unloaded.

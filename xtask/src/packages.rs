@@ -46,7 +46,12 @@ const PLAY_ON_LINUX: &[Package] = &[
     ("mesa-vulkan-drivers", Unseen),
 ];
 
-const TEST: &[Package] = &[("retroarch", Program("retroarch")), ("mame-tools", Program("chdman"))];
+const TEST: &[Package] = &[
+    ("retroarch", Program("retroarch")),
+    ("mame-tools", Program("chdman")),
+    ("gdb-multiarch", Program("gdb-multiarch")),
+    ("gcc-m68k-linux-gnu", Program("m68k-linux-gnu-gcc")),
+];
 
 /// A screen, a keyboard, a sound card and an encoder for the desktop app's tests.
 const TEST_ON_LINUX: &[Package] = &[

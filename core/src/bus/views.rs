@@ -6,6 +6,9 @@ use crate::clock::Tick;
 /// The 68000's pins. Each access adds its whole bus cycle to `now`: 8 ticks, and any wait states. Addresses
 /// have 24 bits, and are even for words.
 pub trait CpuBus {
+    /// Whether a debugger is looking on, for which small code matters more than fast code.
+    const WATCHED: bool = false;
+
     fn fetch(&mut self, now: &mut Tick, address: u32) -> u16;
     fn read_word(&mut self, now: &mut Tick, address: u32) -> u16;
     fn read_byte(&mut self, now: &mut Tick, address: u32) -> u8;
@@ -16,6 +19,9 @@ pub trait CpuBus {
     fn interrupt_level(&self) -> u8;
     /// The acknowledge cycle. Returns the vector number.
     fn acknowledge_interrupt(&mut self, now: &mut Tick, level: u8) -> u8;
+    /// The 68000 is about to read this exception vector.
+    #[inline(always)]
+    fn note_exception(&mut self, _vector: u8, _pc: u32) {}
 
     /// No instruction starts at or after this time. Any access may bring it forward.
     fn deadline(&self) -> Tick;
@@ -28,6 +34,12 @@ pub trait CpuBus {
 /// Memory as the blitter and the object processor see it. They keep their own time, from [`Self::timing`].
 /// Addresses have 24 bits; a phrase's is a multiple of 8, and its first byte is the most significant.
 pub trait DmaBus {
+    /// Whether a debugger is looking on. The master must then take its plain path, and [`Self::note`] each transfer.
+    const WATCHED: bool = false;
+
+    #[inline(always)]
+    fn note(&mut self, _address: u32, _bytes: u32, _written: Option<u64>) {}
+
     fn timing(&self) -> &MemoryTiming;
     fn ram(&mut self) -> &mut Ram;
     /// Main RAM, and the bytes from `address` to the end of the ROM or local RAM that holds it. Those are

@@ -5,6 +5,7 @@ mod eeprom;
 pub mod gamedrive;
 pub mod header;
 mod rom;
+pub mod skunk;
 
 pub use eeprom::Eeprom;
 pub use rom::Rom;

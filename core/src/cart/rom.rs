@@ -34,8 +34,16 @@ impl Rom {
         &self.bytes
     }
 
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes
+    }
+
+    /// For a cartridge that is RAM. The slot has no strobes for single bytes.
+    pub fn write(&mut self, address: u32, value: u16) {
+        let offset = self.offset(address);
+        if let Some(word) = self.bytes.as_chunks_mut().0.get_mut(offset / 2) {
+            *word = value.to_be_bytes();
+        }
     }
 
     /// The word that holds an address in the cartridge's window.

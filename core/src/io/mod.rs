@@ -4,7 +4,9 @@ pub mod boot_rom;
 pub mod card;
 pub mod content;
 pub mod disc;
+pub mod gdb;
 pub mod saves;
+pub mod symbols;
 pub mod textures;
 
 use std::path::Path;

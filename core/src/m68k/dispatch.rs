@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::exceptions::{Step, vector};
 use super::execute::Arithmetic::{Signed, Unsigned};
-use super::{Instruction, M68k, Mode, Operation, Size, alu, decode};
+use super::{Instruction, Look, M68k, Mode, Operation, Size, alu, decode};
 use crate::bus::CpuBus;
 
 /// What a handler may assume of the source's mode and the destination's.
@@ -23,6 +23,9 @@ const SHAPES: [Shape; 6] = [
     (Some(Mode::Register), None),
     (None, None),
 ];
+
+/// The one that assumes nothing.
+const LAST_SHAPE: usize = SHAPES.len() - 1;
 
 const HANDLER_COUNT: usize = (Operation::ALL.len() * Size::ALL.len() * SHAPES.len()).next_power_of_two();
 
@@ -51,12 +54,14 @@ static ENTRIES: LazyLock<Box<[Entry]>> = LazyLock::new(|| (0..=u16::MAX).map(Ent
 
 impl M68k {
     /// Runs one instruction, and more until the deadline or until something needs attention.
-    pub(super) fn run_instructions<B: CpuBus>(&mut self, bus: &mut B) {
+    pub(super) fn run_instructions<B: CpuBus>(&mut self, bus: &mut B, look: impl Look<B>) {
         let entries = &ENTRIES[..=usize::from(u16::MAX)];
         let handlers = const { &Handlers::<B>::ALL };
         loop {
+            look(self, bus, false);
             let entry = &entries[usize::from(self.opcode)];
             handlers[usize::from(entry.handler) % HANDLER_COUNT](self, bus, &entry.instruction);
+            look(self, bus, true);
             if self.attention || self.clock >= bus.deadline() {
                 return;
             }
@@ -130,6 +135,7 @@ impl<B: CpuBus> Handlers<B> {
         let to_address = to_register && !matches!(Size::ALL[SIZE], Size::Byte);
         let quick = matches!(SHAPES[SHAPE].0, Some(Mode::Quick));
         match operation {
+            _ if B::WATCHED && SHAPE != LAST_SHAPE => Self::shaped::<SIZE, LAST_SHAPE>(operation),
             Move => shaped!(move_data),
             Movea if to_address => shaped!(move_address),
             Add if to_register => shaped!(combine, alu::add),

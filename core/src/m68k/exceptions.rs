@@ -168,6 +168,7 @@ impl M68k {
 
     /// That an odd handler stacks the vector's address is a guess.
     fn enter_handler(&mut self, bus: &mut impl CpuBus, vector: u8) -> Step {
+        bus.note_exception(vector, self.pc());
         let entry = 4 * u32::from(vector);
         let handler = self.read(bus, Size::Long, entry);
         self.begin_jump(bus, handler, entry)?;

@@ -51,6 +51,11 @@ enum Activity {
 
 state::variants!(Activity { Starting, Running, Stopped, Halted });
 
+/// An onlooker, for [`M68k::run_watched`].
+pub trait Look<B>: Fn(&mut M68k, &mut B, bool) + Copy {}
+
+impl<B, F: Fn(&mut M68k, &mut B, bool) + Copy> Look<B> for F {}
+
 #[derive(Clone)]
 pub struct M68k {
     /// When the next instruction starts.
@@ -111,17 +116,23 @@ impl M68k {
     /// Runs whole instructions and exceptions until the bus's deadline. Where runs are cut, and `skip_idle`,
     /// change nothing but the host's work.
     pub fn run(&mut self, bus: &mut impl CpuBus, skip_idle: bool) {
+        self.run_watched(bus, skip_idle, |_: &mut Self, _: &mut _, _| ());
+    }
+
+    /// [`Self::run`], which calls `look` before each instruction, with false, and after it, with true.
+    #[inline(always)]
+    pub fn run_watched<B: CpuBus>(&mut self, bus: &mut B, skip_idle: bool, look: impl Look<B>) {
         self.watch = if skip_idle { LoopWatch::NewRun } else { LoopWatch::Off };
         self.calculated_until = 0;
         while self.clock < bus.deadline() {
-            if let Err(error) = self.advance(bus) {
+            if let Err(error) = self.advance(bus, look) {
                 self.address_error(bus, error);
             }
         }
     }
 
     /// Does what has the highest priority now.
-    fn advance(&mut self, bus: &mut impl CpuBus) -> Step {
+    fn advance<B: CpuBus>(&mut self, bus: &mut B, look: impl Look<B>) -> Step {
         let level = bus.interrupt_level();
         self.level_seven_taken &= level == 7;
         let unmasked = u16::from(level) << 8 > self.system & INTERRUPT_MASK;
@@ -133,7 +144,7 @@ impl M68k {
             Activity::Running => {
                 self.trace_due = self.system & TRACE != 0;
                 self.attention = self.trace_due;
-                self.run_instructions(bus);
+                self.run_instructions(bus, look);
             }
             Activity::Stopped | Activity::Halted => self.clock = bus.deadline(),
         }
@@ -165,6 +176,24 @@ impl M68k {
     /// The two words from [`Self::pc`] on, as they were when fetched.
     pub fn prefetch_queue(&self) -> [u16; 2] {
         [self.opcode, self.lookahead]
+    }
+
+    /// For a debugger, between two instructions: carries on at `pc`, once [`Self::set_prefetch_queue`] has given the
+    /// words there.
+    pub fn redirect(&mut self, pc: u32) {
+        self.pc = pc.wrapping_add(2);
+        if self.is_stopped() {
+            self.activity = Activity::Running;
+        }
+    }
+
+    pub fn set_prefetch_queue(&mut self, words: [u16; 2]) {
+        [self.opcode, self.lookahead] = words;
+    }
+
+    /// By a double fault.
+    pub fn is_halted(&self) -> bool {
+        self.activity == Activity::Halted
     }
 
     pub fn sr(&self) -> u16 {

@@ -3,8 +3,8 @@
 use crate::BootRom;
 use crate::bus::map::{TOM_WIDE, VIDEO_MEMORY};
 use crate::bus::{DmaBus, MemoryTiming, Ram, map};
-use crate::cart::Rom;
 use crate::cart::gamedrive::{self, GameDrive};
+use crate::cart::{Rom, skunk};
 use crate::cd::CdUnit;
 use crate::clock::{Gear, NEVER, Region, Tick, Timer};
 use crate::jerry::{self, Jerry, Sound};
@@ -116,6 +116,16 @@ pub struct Roms {
     pub drive: Option<Box<GameDrive>>,
     /// While a CD BIOS is in the cartridge's place: its identity, and the cartridge.
     pub covered: Option<(u64, Rom)>,
+    /// `cart` is RAM, as on an Alpine board, and has a part of a state to itself.
+    pub is_writable: bool,
+    pub console: skunk::Console,
+}
+
+impl Roms {
+    pub fn new(cart: Rom) -> Self {
+        let (boot, console) = (BootRom::default(), skunk::Console::default());
+        Self { cart, boot, drive: None, covered: None, is_writable: false, console }
+    }
 }
 
 /// Every chip that can be addressed, apart from the blitter, which borrows all this while it draws.
@@ -172,12 +182,7 @@ impl Board {
             Place::Ram(at) => u16::from_be_bytes(self.ram.as_chunks().0[at / 2]),
             Place::Cart => self.read_cart(now, address),
             Place::BootRom => self.roms.boot.on_bus(&self.timing).word(address),
-            Place::Tom(MEMCON1) => self.timing.memcon1(),
-            Place::Tom(MEMCON2) => self.timing.memcon2(),
-            Place::Tom(PIT0) => self.pit.prescaler_count(now),
-            Place::Tom(PIT1) => self.pit.divider_count(now),
-            Place::Tom(INT1) => self.interrupts.read_int1(),
-            Place::Tom(address) => self.video.read(address - map::TOM, now),
+            Place::Tom(address) => self.read_tom(now, address),
             Place::Jerry
                 if gamedrive::PORT.contains(&address)
                     && let Some(drive) = &self.roms.drive =>
@@ -192,6 +197,18 @@ impl Board {
                 self.ports[unit as usize].read(address, self.riscs[unit as usize].read_register(offset))
             }
             Place::Blitter(_) | Place::Nothing => FLOATING,
+        }
+    }
+
+    #[inline]
+    pub fn read_tom(&self, now: Tick, address: u32) -> u16 {
+        match address {
+            MEMCON1 => self.timing.memcon1(),
+            MEMCON2 => self.timing.memcon2(),
+            PIT0 => self.pit.prescaler_count(now),
+            PIT1 => self.pit.divider_count(now),
+            INT1 => self.interrupts.read_int1(),
+            _ => self.video.read(address - map::TOM, now),
         }
     }
 
@@ -243,7 +260,9 @@ impl Board {
                 }
             }
             Place::Cart if address >= map::BUTCH => self.write_cd(now, address, value),
-            Place::Cart | Place::BootRom | Place::Blitter(_) | Place::Nothing => {}
+            Place::Cart if self.roms.is_writable => self.roms.cart.write(address, value),
+            Place::Cart => self.roms.console.write(address, value),
+            Place::BootRom | Place::Blitter(_) | Place::Nothing => {}
         }
     }
 

@@ -4,7 +4,8 @@ use super::schedule::Run;
 use super::sharing::Processor::Cpu;
 use crate::bus::{CpuBus, map};
 use crate::clock::Tick;
-use crate::debug::Hooks;
+use crate::debug::{Access, Chip, Hooks, Sight};
+use crate::m68k::M68k;
 use crate::tom::interrupts::Interrupts;
 
 /// Tom answers an acknowledge cycle in one tick (MEM.NET), which is no wait state.
@@ -13,6 +14,17 @@ const ACKNOWLEDGE: Tick = 8;
 pub struct CpuView<'a, H>(pub Run<'a, H>);
 
 impl<H: Hooks> CpuView<'_, H> {
+    /// A [`crate::m68k::Look`].
+    #[inline(always)]
+    pub fn look(cpu: &mut M68k, view: &mut Self, is_done: bool) {
+        view.0.see(if is_done { Sight::CpuDone(cpu) } else { Sight::CpuReady(cpu) });
+    }
+
+    #[inline(always)]
+    fn note(&mut self, address: u32, bytes: u32, written: Option<u64>) {
+        self.0.see(Sight::CpuAccess(Access { by: Chip::M68k, address, bytes, written }));
+    }
+
     #[inline(always)]
     fn read(&mut self, now: &mut Tick, address: u32, is_data: bool) -> u16 {
         let run = &mut self.0;
@@ -87,6 +99,8 @@ impl<H: Hooks> CpuView<'_, H> {
 }
 
 impl<H: Hooks> CpuBus for CpuView<'_, H> {
+    const WATCHED: bool = H::WATCHES;
+
     #[inline(always)]
     fn fetch(&mut self, now: &mut Tick, address: u32) -> u16 {
         self.read(now, address, false)
@@ -94,21 +108,25 @@ impl<H: Hooks> CpuBus for CpuView<'_, H> {
 
     #[inline(always)]
     fn read_word(&mut self, now: &mut Tick, address: u32) -> u16 {
+        self.note(address, 2, None);
         self.read(now, address, true)
     }
 
     #[inline(always)]
     fn read_byte(&mut self, now: &mut Tick, address: u32) -> u8 {
-        self.read_word(now, address & !1).to_be_bytes()[address as usize & 1]
+        self.note(address, 1, None);
+        self.read(now, address & !1, true).to_be_bytes()[address as usize & 1]
     }
 
     #[inline(always)]
     fn write_word(&mut self, now: &mut Tick, address: u32, value: u16) {
+        self.note(address, 2, Some(value.into()));
         *now = self.write(*now, address, value.to_be_bytes());
     }
 
     #[inline(always)]
     fn write_byte(&mut self, now: &mut Tick, address: u32, value: u8) {
+        self.note(address, 1, Some(value.into()));
         *now = self.write(*now, address, [value]);
     }
 
@@ -120,6 +138,11 @@ impl<H: Hooks> CpuBus for CpuView<'_, H> {
         *now += ACKNOWLEDGE;
         self.0.system.unsettle(Cpu);
         Interrupts::VECTOR
+    }
+
+    fn note_exception(&mut self, vector: u8, pc: u32) {
+        self.0.system.faults.note(vector, pc);
+        self.0.see(Sight::CpuException(vector));
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Jaguar;
 use super::schedule::System;
+use crate::debug::{Chip, Hooks, Tapped};
 use crate::textures::{Misfit, Pack, Tile};
 use crate::tom::detail::{Detail, Settings};
 use crate::{Options, Tick};
@@ -14,6 +15,15 @@ impl System {
     pub fn draw_with_detail(&mut self, until: Tick) -> Tick {
         let Self { blitter, board, tuned, detail, .. } = self;
         let held = detail.as_mut().map_or(0, |detail| blitter.run_with_detail(board, until, *tuned, detail));
+        self.watch_new_cells();
+        held
+    }
+
+    /// The same for the debugger, with detail or without.
+    pub fn draw_watched(&mut self, until: Tick, hooks: &mut impl Hooks) -> Tick {
+        let mut bus = Tapped { bus: &mut self.board, hooks, master: Chip::Blitter };
+        let Some(detail) = &mut self.detail else { return self.blitter.run(&mut bus, until, false) };
+        let held = self.blitter.run_with_detail(&mut bus, until, false, detail);
         self.watch_new_cells();
         held
     }

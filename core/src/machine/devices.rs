@@ -6,7 +6,7 @@ use super::schedule::Run;
 use super::sharing::Processor;
 use crate::bus::map;
 use crate::clock::Tick;
-use crate::debug::Hooks;
+use crate::debug::{Hooks, Lent, Sight};
 use crate::jerry::Jerry;
 use crate::risc::{CTRL, CTRL_CPUINT, Unit};
 
@@ -118,7 +118,10 @@ impl<H: Hooks> Run<'_, H> {
     #[inline]
     pub fn write_blitter(&mut self, now: Tick, offset: u32, value: u32) {
         match self.system.blitter.only_sets(offset) {
-            true => self.system.blitter.set(offset, value, now),
+            true => {
+                self.see(Sight::BlitterWrite { now, offset });
+                self.system.blitter.set(offset, value, now)
+            }
             false => self.command_blitter(now, offset, value),
         }
     }
@@ -127,6 +130,7 @@ impl<H: Hooks> Run<'_, H> {
     #[inline(never)]
     fn command_blitter(&mut self, now: Tick, offset: u32, value: u32) {
         self.run_blitter(self.system.slice.end);
+        self.see(Sight::BlitterWrite { now, offset });
         let system = &mut *self.system;
         let was_active = system.blitter.is_active();
         system.blitter.write(offset, value, now);
@@ -135,6 +139,7 @@ impl<H: Hooks> Run<'_, H> {
         }
         if system.blitter.is_active() && (!was_active || offset == BLITTER_COMMAND) {
             system.admit_blit(now);
+            self.hooks.see(Lent(system), Sight::BlitStarted(now));
             system.cpu_deadline = 0;
             for unit in Unit::ALL {
                 let awaited = unit == Unit::Gpu && system.gpu_awaits_blitter();

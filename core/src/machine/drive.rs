@@ -16,6 +16,16 @@ impl Jaguar {
     /// change no file on the card, and leave no notes.
     pub fn rehearse(&mut self, on: bool) {
         self.with_drive(|drive, _| drive.rehearsing = on);
+        self.system.board.roms.console.is_muted = on;
+    }
+
+    pub(crate) fn is_rehearsing(&self) -> bool {
+        self.system.board.roms.console.is_muted
+    }
+
+    /// What the program has sent to a Skunkboard's console since the last call.
+    pub fn take_console_text(&mut self) -> String {
+        self.system.board.roms.console.take_text()
     }
 
     /// What the GameDrive, or else a disc that cannot be read, has had to say since the last call.

@@ -17,18 +17,23 @@ mod saved;
 mod schedule;
 mod sharing;
 
-use crate::bus::map::CART;
+use std::ops::Range;
+
+use crate::bus::map::{CART, RAM_END};
 use crate::cart::gamedrive::GameDrive;
 use crate::cart::header::USUAL_ENTRY;
-use crate::cart::{Rom, boot_block};
+use crate::cart::{ERASED, Rom, WINDOW, boot_block};
 use crate::cd::CdUnit;
 use crate::content::Section;
 use crate::controls::{self, Controls, Device, PORTS};
-use crate::debug::Hooks;
-use crate::options::Engine;
+use crate::debug::{Debugger, Hooks};
+use crate::options::{Board, Engine};
 use crate::risc::{Eagerness, InstructionCounts};
 use crate::{BootRom, Buttons, Content, Options, Picture, Region, Tick, boot};
-use schedule::{Run, System};
+pub(crate) use board::Place;
+use schedule::Run;
+pub(crate) use schedule::System;
+pub use sharing::Processor;
 
 /// How a call to [`Jaguar::run_frame`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +48,16 @@ pub enum Outcome {
 pub enum Halt {
     /// The time given to [`Jaguar::halt_at`] has come.
     Time,
+    /// See [`Jaguar::stop`]. The frame stays halted until [`Jaguar::resume`].
+    Debugger,
+    /// The debugger is looking back through its history, and goes on with that in the next call.
+    Searching,
 }
 
 /// A console with a program in it.
 pub struct Jaguar {
-    system: Box<System>,
+    pub(crate) system: Box<System>,
+    pub(crate) debugger: Option<Box<Debugger>>,
     options: Options,
     eagerness: Eagerness,
     /// What the next reset boots from.
@@ -59,6 +69,8 @@ pub struct Jaguar {
     halt_at: Option<Tick>,
     /// Room for the chips while a state is tried. It is kept because run-ahead loads one every frame.
     undo: Vec<u8>,
+    /// What the boot wrote to main RAM.
+    uploaded: Vec<Range<u32>>,
 }
 
 impl Jaguar {
@@ -71,8 +83,12 @@ impl Jaguar {
     /// development kit would upload keeps the built-in boot.
     pub fn with_boot_rom(content: Content, options: Options, boot_rom: BootRom) -> Self {
         let has_drive = options.gamedrive.decide(|| GameDrive::is_needed_by(&content));
-        let identity = saved::identity(&content) ^ u64::from(has_drive);
-        let Content { rom, sections, entry, discs } = content;
+        let board = if has_drive || content.discs.is_some() { Board::Cartridge } else { options.board };
+        let identity = saved::identity(&content) ^ u64::from(has_drive) ^ (board as u64) << 1;
+        let Content { mut rom, sections, entry, discs } = content;
+        if board != Board::Cartridge {
+            rom.resize(WINDOW.len(), ERASED);
+        }
 
         let (drive, rom) = if has_drive {
             let (drive, memory) = GameDrive::new(rom);
@@ -81,11 +97,21 @@ impl Jaguar {
             (None, Rom::new(rom))
         };
         let mut system = Box::new(System::new(rom, options.region));
-        system.board.roms.drive = drive;
+        (system.board.roms.drive, system.board.roms.is_writable) = (drive, board == Board::Alpine);
         system.board.cd = discs.map(|discs| Box::new(CdUnit::new(discs, options.region)));
-        let (eagerness, undo) = (Eagerness::default(), Vec::new());
-        let mut jaguar =
-            Self { system, options, eagerness, boot_rom, sections, entry, identity, halt_at: None, undo };
+        let mut jaguar = Self {
+            system,
+            debugger: None,
+            options,
+            eagerness: Eagerness::default(),
+            boot_rom,
+            sections,
+            entry,
+            identity,
+            halt_at: None,
+            undo: Vec::new(),
+            uploaded: Vec::new(),
+        };
         jaguar.set_options(options);
         jaguar.boot();
         jaguar
@@ -94,7 +120,10 @@ impl Jaguar {
     /// The engine, the devices and the enhancements change at once, and the region at the next reset.
     pub fn set_options(&mut self, options: Options) {
         if std::mem::replace(&mut self.options, options).overclock != options.overclock {
-            self.follow_speed_options();
+            match &mut self.debugger {
+                Some(debugger) if debugger.is_replaying() => debugger.owes_speeds = true,
+                _ => self.follow_speed_options(),
+            }
         }
         self.plug(options.ports);
         self.system.tuned = options.engine != Engine::Reference;
@@ -138,11 +167,16 @@ impl Jaguar {
         self.halt_at = None;
         self.with_drive(GameDrive::reset);
         self.boot();
+        self.restart_debugger();
     }
 
     fn boot(&mut self) {
         self.follow_speed_options();
         let board = &mut self.system.board;
+        if let Some(seed) = self.options.ram_seed {
+            fastrand::Rng::with_seed(seed.into()).fill(&mut board.ram[..]);
+        }
+        self.uploaded.clear();
         if let Some(cd) = &mut board.cd {
             cd.switch_on(self.boot_rom.cd_bios.clone());
             board.select_cd_rom();
@@ -166,8 +200,20 @@ impl Jaguar {
             }
             Some(_) => boot::start(&board.roms.cart, &[], USUAL_ENTRY, board.region, &mut write),
         };
-        writes.into_iter().for_each(|(address, value)| board.write_word(0, address, value));
+        writes.iter().for_each(|&(address, value)| board.write_word(0, address, value));
+        let runs = writes.chunk_by(|last, next| next.0 == last.0 + 2).filter(|run| run[0].0 < RAM_END);
+        self.uploaded.extend(runs.map(|run| run[0].0..run[0].0 + 2 * run.len() as u32));
         self.system.start(start);
+    }
+
+    /// All that has been written to main RAM, if the console has only just been switched on.
+    pub(crate) fn uploaded(&self) -> Option<&[Range<u32>]> {
+        (self.now() == 0).then_some(&self.uploaded)
+    }
+
+    /// Where the program starts, if a user's boot ROM runs first.
+    pub(crate) fn later_entry(&self) -> Option<u32> {
+        (!self.system.board.roms.boot.is_builtin() && self.system.board.cd.is_none()).then_some(self.entry)
     }
 
     /// The region that is running, which gives the frame and sample rates. A reset or a state can change it.
@@ -201,43 +247,67 @@ impl Jaguar {
         self.set_controls(player, &buttons.into());
     }
 
-    /// Makes [`Self::run_frame`] halt once, within a line after `time`.
+    /// Makes [`Self::run_frame`] halt once, within a line after `time`, unless the debugger runs the frame.
     pub fn halt_at(&mut self, time: Tick) {
         self.halt_at = Some(time);
     }
 
     /// Runs to the end of the video field.
     pub fn run_frame(&mut self) -> Outcome {
-        self.run_frame_with(&mut ())
+        if self.debugger.as_mut().is_some_and(|debugger| debugger.take_speeds()) {
+            self.follow_speed_options();
+        }
+        if !self.is_debugged() {
+            return self.run_frame_with(&mut ());
+        }
+        if !self.is_in_debugged_frame() {
+            self.reset_if_due();
+        }
+        let mut debugger = self.debugger.take().expect("the frame is being debugged");
+        let outcome = debugger.run_frame(self);
+        self.debugger = Some(debugger);
+        outcome
     }
 
-    /// [`Self::run_frame`], watched by `hooks`. They never change the outcome.
+    /// Runs a frame that is watched by `hooks`, and not by the debugger. They never change the outcome.
     pub fn run_frame_with(&mut self, hooks: &mut impl Hooks) -> Outcome {
-        if self.drive().is_some_and(GameDrive::reset_is_due) {
-            self.reset();
-        }
+        self.reset_if_due();
+        self.debugger.iter_mut().for_each(|debugger| debugger.forget());
         self.system.board.exchange_eeproms(true);
-        let outcome = self.run_slices(hooks);
+        let outcome = loop {
+            if self.halt_at.is_some_and(|time| time <= self.now()) {
+                self.halt_at = None;
+                break Outcome::Halted(Halt::Time);
+            }
+            if self.turn(hooks) {
+                break Outcome::Done;
+            }
+        };
         self.system.board.exchange_eeproms(false);
         outcome
     }
 
-    fn run_slices(&mut self, hooks: &mut impl Hooks) -> Outcome {
+    fn reset_if_due(&mut self) {
+        if self.drive().is_some_and(GameDrive::reset_is_due) {
+            self.reset();
+        }
+    }
+
+    fn is_in_debugged_frame(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|debugger| debugger.is_in_frame())
+    }
+
+    /// Runs the events that are due, and then a slice unless they end the frame. Returns whether they do.
+    #[inline(never)]
+    pub(crate) fn turn(&mut self, hooks: &mut impl Hooks) -> bool {
         let mut run = Run { system: &mut self.system, hooks };
-        loop {
-            if self
-                .halt_at
-                .take_if(|time| *time <= run.system.board.gear.real(run.system.slice.start))
-                .is_some()
-            {
-                return Outcome::Halted(Halt::Time);
-            }
-            if run.events() {
-                self.with_drive(|drive, _| drive.end_frame());
-                return Outcome::Done;
-            }
+        let is_over = run.events();
+        if is_over {
+            self.with_drive(|drive, _| drive.end_frame());
+        } else {
             run.slice();
         }
+        is_over
     }
 
     /// The last finished frame.

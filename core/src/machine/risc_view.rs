@@ -5,9 +5,9 @@ use super::schedule::{Run, System};
 use super::sharing::Processor;
 use crate::bus::{DmaBus, map};
 use crate::clock::{NEVER, Tick};
-use crate::debug::Hooks;
+use crate::debug::{Hooks, Sight};
 use crate::jerry::{Jerry, Source};
-use crate::risc::{CTRL, Host, Request, Risc, Served, Unit};
+use crate::risc::{CTRL, Host, Request, Risc, Served, Unit, Watched};
 use crate::state::fields;
 
 /// The interrupts whose time is known ahead. They end only their own processor's run, not the slice.
@@ -242,6 +242,12 @@ fn lanes(request: Request) -> u8 {
 
 impl<H: Hooks, const UNIT: usize> Host for RiscView<'_, H, UNIT> {
     const UNIT: Unit = Unit::ALL[UNIT];
+    const WATCHED: bool = H::WATCHES;
+
+    #[inline(always)]
+    fn see(&mut self, sight: Watched) {
+        self.run.see(Sight::Risc(Self::UNIT, sight));
+    }
 
     #[inline(always)]
     fn risc(&mut self) -> &mut Risc {

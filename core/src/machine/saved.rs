@@ -13,12 +13,13 @@
 //! | some 134,000 | The CD unit and its saves, if there is one |
 //! | 2 MiB | Main RAM |
 //! | some 16 MiB | The GameDrive, if there is one |
+//! | 8, and 6 MiB | Or the XXH3 and the memory of an Alpine board |
 
 use twox_hash::XxHash3_64;
 
 use super::Jaguar;
 use super::schedule::System;
-use crate::bus::map::RAM_SIZE;
+use crate::bus::map::{CART, RAM_SIZE};
 use crate::cart::gamedrive::GameDrive;
 use crate::cd::Disc;
 use crate::clock::{Region, Tick};
@@ -37,6 +38,14 @@ pub fn identity(content: &Content) -> u64 {
     content.sections.iter().fold(rom ^ first_disc, |hash, section| {
         XxHash3_64::oneshot_with_seed(hash ^ u64::from(section.address), &section.bytes)
     })
+}
+
+/// The bytes that follow their own XXH3.
+fn checked(state: &[u8], size: usize) -> Result<&[u8], StateError> {
+    let mut state = Reader(state);
+    let (sum, bytes) =
+        (u64::from_le_bytes(*state.take()?), state.0.get(..size).ok_or(StateError::Truncated)?);
+    if XxHash3_64::oneshot(bytes) == sum { Ok(bytes) } else { Err(StateError::Damaged) }
 }
 
 /// The chips, without main RAM.
@@ -95,7 +104,7 @@ impl System {
             && self.contention.is_plausible(now)
     }
 
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         let mut counter = Writer::new(&mut []);
         self.save(&mut counter);
         counter.written()
@@ -109,16 +118,38 @@ impl Jaguar {
     }
 
     fn drive_size(&self) -> usize {
-        self.drive().map_or(0, GameDrive::state_size)
+        let alpine = self.alpine().map_or(0, |memory| size_of::<u64>() + memory.len());
+        self.drive().map_or(alpine, GameDrive::state_size)
+    }
+
+    fn alpine(&self) -> Option<&[u8]> {
+        let roms = &self.system.board.roms;
+        roms.is_writable.then(|| roms.cart.bytes_from(CART))
+    }
+
+    /// A frame that the debugger has halted has no state: the machine is only there to be looked at.
+    fn refuse_at_halt(&self) -> Result<(), StateError> {
+        if self.is_in_debugged_frame() { Err(StateError::Halted) } else { Ok(()) }
     }
 
     /// Writes [`Self::state_size`] bytes at the start of `out`.
     pub fn save_state(&self, out: &mut [u8]) -> Result<(), StateError> {
+        self.refuse_at_halt()?;
         let size = self.state_size();
-        let (header, body) = out.get_mut(..size).ok_or(StateError::NoRoom(size))?.split_at_mut(HEADER_SIZE);
+        self.write_state(out.get_mut(..size).ok_or(StateError::NoRoom(size))?);
+        Ok(())
+    }
+
+    /// `out` is of the state's size.
+    pub(crate) fn write_state(&self, out: &mut [u8]) {
+        let (header, body) = out.split_at_mut(HEADER_SIZE);
         let (body, rest) = body.split_at_mut(body.len() - self.drive_size());
         if let Some(drive) = self.drive() {
             drive.save(&self.system.board.roms.cart, rest);
+        } else if let Some(memory) = self.alpine() {
+            let mut writer = Writer::new(rest);
+            XxHash3_64::oneshot(memory).save(&mut writer);
+            writer.put(memory);
         }
         let (chips, ram) = body.split_at_mut(body.len() - RAM_SIZE);
         let mut checksum = Checksum::default();
@@ -137,7 +168,6 @@ impl Jaguar {
         self.identity.save(&mut writer);
         sum.save(&mut writer);
         self.system.detail.iter().for_each(|detail| detail.remember(sum));
-        Ok(())
     }
 
     /// A state that is refused changes nothing. Bytes after its end are ignored, since some hosts pad it.
@@ -145,6 +175,20 @@ impl Jaguar {
     /// A state holds no picture or sound. After one that was taken at a halt, those of the frame that it
     /// stopped in lack the part before the halt. The first interlaced field after any has none to be woven with.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
+        self.refuse_at_halt()?;
+        self.read_state(state)?;
+        self.restart_debugger();
+        Ok(())
+    }
+
+    /// For a state of the present moment that was written long ago: loading it is to keep the detail.
+    pub(crate) fn keep_detail_for(&self, state: &[u8]) {
+        if let (Some(detail), Some(sum)) = (&self.system.detail, state[..HEADER_SIZE].last_chunk()) {
+            detail.remember(u64::from_le_bytes(*sum));
+        }
+    }
+
+    pub(crate) fn read_state(&mut self, state: &[u8]) -> Result<(), StateError> {
         let mut header = Reader(state.strip_prefix(MAGIC).ok_or(StateError::Foreign)?);
         match u32::from_le_bytes(*header.take()?) {
             VERSION => {}
@@ -170,6 +214,8 @@ impl Jaguar {
         }
 
         let drive_state = self.drive().map(|drive| drive.check(&header.0[body.len()..])).transpose()?;
+        let alpine =
+            self.alpine().map(|memory| checked(&header.0[body.len()..], memory.len())).transpose()?;
         let boot_rom = self.boot_rom_for(u64::from_le_bytes(*chips.take()?))?;
 
         // The checksum catches accidents. A state made by hand can pass it and still hold impossible values.
@@ -184,6 +230,9 @@ impl Jaguar {
         self.system.board.roms.boot = boot_rom;
         self.system.recall_detail(sum);
         self.undo = before;
+        if let Some(memory) = alpine {
+            self.system.board.roms.cart.bytes_mut().copy_from_slice(memory);
+        }
         if let Some(state) = drive_state {
             self.with_drive(|drive, memory| drive.load(state, memory));
         }

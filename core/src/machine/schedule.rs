@@ -6,12 +6,11 @@ use super::contention::Contention;
 use super::cpu_view::CpuView;
 use super::risc_view::{Pulses, RiscView};
 use super::sharing::{Lap, Processor, Sharing};
-use crate::BootRom;
 use crate::boot::Start;
 use crate::bus::map::RAM_SIZE;
 use crate::cart::Rom;
 use crate::clock::{NEVER, Region, Tick};
-use crate::debug::{Chip, Hooks};
+use crate::debug::{Chip, Faults, Hooks, Lent, Sight, Tapped};
 use crate::m68k::M68k;
 use crate::risc::{self, Interpreter, Unit};
 use crate::state::fields;
@@ -67,6 +66,7 @@ pub struct System {
     pub cpu_deadline: Tick,
     pub cpu_stored: bool,
     pub laps: [Lap; 3],
+    pub faults: Faults,
 }
 
 impl System {
@@ -74,11 +74,7 @@ impl System {
         let ram = vec![0; RAM_SIZE].try_into().expect("the length is the array's");
         Self {
             screen: Screen::new(region),
-            board: Board::new(
-                ram,
-                Roms { cart, boot: BootRom::default(), drive: None, covered: None },
-                region,
-            ),
+            board: Board::new(ram, Roms::new(cart), region),
             blitter: Blitter::default(),
             cpu: Some(Box::new(M68k::new(0, 0))),
             slice: Slice { next_timer: NEVER, ..Slice::default() },
@@ -91,6 +87,7 @@ impl System {
             cpu_deadline: 0,
             cpu_stored: false,
             laps: Default::default(),
+            faults: Faults::default(),
         }
     }
 
@@ -198,6 +195,11 @@ impl<H: Hooks> Run<'_, H> {
         Run { system: self.system, hooks: self.hooks }
     }
 
+    #[inline(always)]
+    pub fn see(&mut self, sight: Sight) {
+        self.hooks.see(Lent(self.system), sight);
+    }
+
     /// Runs the events that are due. Returns true if the frame has ended.
     pub fn events(&mut self) -> bool {
         let system = &mut *self.system;
@@ -215,9 +217,15 @@ impl<H: Hooks> Run<'_, H> {
         while system.board.video.next_event() <= now {
             self.hooks.enter(Chip::Video);
             let (video, mut memory) = system.board.split_video();
-            let signals =
-                video.run_event(&mut memory, &mut system.screen, system.tuned, system.detail.as_deref_mut());
+            let detail = system.detail.as_deref_mut();
+            let signals = if H::WATCHES {
+                let mut memory = Tapped { bus: &mut memory, hooks: self.hooks, master: Chip::Video };
+                video.run_event(&mut memory, &mut system.screen, system.tuned, detail)
+            } else {
+                video.run_event(&mut memory, &mut system.screen, system.tuned, detail)
+            };
             self.hooks.leave();
+            self.hooks.see(Lent(system), Sight::Video(signals));
             system.book_objects(signals.bus_ticks, signals.list_ended);
             let board = &mut system.board;
             if signals.vertical_interrupt {
@@ -320,8 +328,8 @@ impl<H: Hooks> Run<'_, H> {
             let end = end.min(self.system.slice.end);
             cpu.clock = self.system.cpu_resumes(cpu.clock, end, cpu.is_stopped());
             self.system.cpu_deadline = end;
-            let (tuned, resumed) = (self.system.tuned, cpu.clock);
-            cpu.run(&mut CpuView(self.reborrow()), tuned);
+            let (skip_idle, resumed) = (self.system.tuned && !H::WATCHES, cpu.clock);
+            cpu.run_watched(&mut CpuView(self.reborrow()), skip_idle, CpuView::look);
             self.system.contention.follow_cpu(&cpu, end, self.system.cpu_stored);
             if self.system.board.gear.is_overclocked() && !cpu.is_stopped() {
                 cpu.clock += self.system.cpu_lag(cpu.clock - resumed);
@@ -351,6 +359,7 @@ impl<H: Hooks> Run<'_, H> {
         }
         self.hooks.enter(Chip::Blitter);
         let held = match system.detail {
+            _ if H::WATCHES => system.draw_watched(time, self.hooks),
             None => system.blitter.run(&mut system.board, time, system.tuned),
             Some(_) => system.draw_with_detail(time),
         };
@@ -361,5 +370,6 @@ impl<H: Hooks> Run<'_, H> {
             system.plan_blitter_pulse();
         }
         system.follow_write(system.blitter.clock);
+        self.hooks.see(Lent(system), Sight::Blitted(held));
     }
 }

@@ -22,7 +22,7 @@ const WRITTEN: u8 = 0x80;
 const DETAILED: u8 = 0x40;
 const _: () = assert!(LINE == detail::PAGE);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Processor {
     Gpu,
     Dsp,

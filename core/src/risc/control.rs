@@ -8,13 +8,13 @@ use crate::state::fields;
 
 pub const FLAGS: u32 = 0x00;
 const MTXC: u32 = 0x04;
-const MTXA: u32 = 0x08;
+pub const MTXA: u32 = 0x08;
 const PC: u32 = 0x10;
 pub const CTRL: u32 = 0x14;
 /// G_HIDATA, and D_MOD.
-const HIDATA_MOD: u32 = 0x18;
+pub const HIDATA_MOD: u32 = 0x18;
 /// REMAIN to read, and DIVCTRL to write.
-const DIVIDER: u32 = 0x1C;
+pub const DIVIDER: u32 = 0x1C;
 const MACHI: u32 = 0x20;
 pub const REGISTERS_SIZE: u32 = 0x24;
 
@@ -26,7 +26,7 @@ const FLAGS_DMAEN: u32 = 1 << 15;
 /// The DSP's sixth interrupt has its enable and its latch here, and its clear one higher.
 const SIXTH_AT: u32 = 16;
 
-const CTRL_GO: u32 = 1 << 0;
+pub const CTRL_GO: u32 = 1 << 0;
 pub const CTRL_CPUINT: u32 = 1 << 1;
 const CTRL_INT0: u32 = 1 << 2;
 const CTRL_SINGLE_STEP: u32 = 1 << 3;
@@ -191,6 +191,11 @@ impl Risc {
     #[inline]
     pub(super) fn in_bank_1(&self) -> bool {
         self.control.regpage && !self.control.imask
+    }
+
+    /// [`Self::in_bank_1`], once this is written to the flags.
+    pub(super) fn bank_1_after(&self, flags: u32) -> bool {
+        flags & FLAGS_REGPAGE != 0 && !(self.control.imask && flags & FLAGS_IMASK != 0)
     }
 
     fn choose_bank(&mut self, regpage: bool, imask: bool) {

@@ -20,7 +20,7 @@ pub struct InstructionCounts {
 
 pub struct Interpreter {
     blocks: Blocks,
-    recent: Recent,
+    pub(super) recent: Recent,
     lap: Lap,
     recompiler: Recompiler,
 }

@@ -118,6 +118,28 @@ impl LateResults {
         self.registers |= 1 << (register & 63);
     }
 
+    /// The value that is on its way to a register.
+    pub fn value_for(&self, register: u8) -> Option<u32> {
+        self.results
+            .iter()
+            .rfind(|result| result.pending && result.register == register)
+            .map(|result| result.value)
+    }
+
+    pub fn overwrite(&mut self, register: u8, value: u32) {
+        self.results
+            .iter_mut()
+            .filter(|result| result.register == register)
+            .for_each(|result| result.value = value);
+    }
+
+    /// The register that awaits one, and when it comes.
+    #[inline]
+    pub fn quotient(&self) -> Option<(u8, Tick)> {
+        let Late { pending, register, ready, .. } = self.results[QUOTIENT];
+        pending.then_some((register, ready))
+    }
+
     pub fn swap_banks(&mut self) {
         self.results.iter_mut().for_each(|result| result.register ^= OTHER_BANK);
         self.registers = self.registers.rotate_left(OTHER_BANK.into());

@@ -9,7 +9,7 @@ use super::decode::Instruction;
 use super::pipeline::{CROWDED, INDEXING, MEMORY_LATENCY};
 use super::table::{DEFINITIONS, Definition, Op};
 use super::wire::constant;
-use super::{Delayed, Host, Risc, Unit};
+use super::{Delayed, Host, Risc, Unit, Watched};
 use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
 use crate::state::fields;
@@ -92,6 +92,8 @@ pub fn load<H: Host, const OP: usize>(
     if waited {
         now = core.late.settle(&mut core.registers, instruction.awaits, core.late.next_load);
     }
+    host.see(Watched::Access(access, None, now));
+    let risc = host.risc();
     if H::UNIT.ram_offset(access.address).is_some() {
         return risc.run_plain::<OP>(H::UNIT, instruction, now).map(|()| now);
     }
@@ -165,6 +167,7 @@ pub fn store_register<H: Host, const OP: usize>(
 /// `from` is the address of the instruction.
 #[inline(always)]
 pub fn store<H: Host>(host: &mut H, from: u32, access: Access, value: u32, now: Tick) -> Option<()> {
+    host.see(Watched::Access(access, Some(value), now));
     match datapath::store(host.risc(), H::UNIT, constant(access.address), constant(value)) {
         None => store_far(host, from, access.request(now), value),
         done => done,

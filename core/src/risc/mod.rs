@@ -21,15 +21,19 @@ mod recompiler;
 mod run;
 mod slack;
 pub mod table;
+mod watched;
 mod wire;
 
-pub(crate) use control::{CTRL, CTRL_CPUINT, REGISTERS_SIZE};
+pub(crate) use control::{CTRL, CTRL_CPUINT, CTRL_GO, DIVIDER, FLAGS, HIDATA_MOD, MTXA, REGISTERS_SIZE};
+pub(crate) use decode::Instruction;
 pub use interpreter::InstructionCounts;
 pub(crate) use interpreter::Interpreter;
 pub(crate) use memory::{Request, Served};
 pub use recompiler::Eagerness;
 pub(crate) use run::run;
 pub use table::Unit;
+pub(crate) use watched::{Hazard, Poise};
+pub use watched::{Wait, Watched};
 
 use std::num::NonZeroU32;
 
@@ -77,7 +81,7 @@ impl Unit {
     }
 
     /// Whether `address` is on the processor's own 32-bit bus, and not beyond its gateway.
-    fn is_local(self, address: u32) -> bool {
+    pub(crate) fn is_local(self, address: u32) -> bool {
         match self {
             Self::Gpu => (0xF0_2000..0xF0_8000).contains(&address),
             Self::Dsp => (0xF1_8000..0xF2_0000).contains(&address),
@@ -91,6 +95,10 @@ impl Unit {
 /// can run other chips, and those can write to this one's RAM and registers.
 pub(crate) trait Host {
     const UNIT: Unit;
+    /// Whether a debugger is looking on. Every instruction is then stepped, and shown to [`Self::see`].
+    const WATCHED: bool;
+
+    fn see(&mut self, sight: Watched);
 
     fn risc(&mut self) -> &mut Risc;
 

@@ -7,6 +7,7 @@ use super::execute::{Blocked, execute};
 use super::memory::{self, Access, PC_MASK};
 use super::pipeline::Pipeline;
 use super::table::{Op, uses};
+use super::watched::{Watched, step_watched};
 use super::{Delayed, Host, Interpreter, Risc};
 use crate::bus::map::ADDRESS_MASK;
 use crate::clock::Tick;
@@ -36,9 +37,13 @@ pub fn run<H: Host>(host: &mut H, mut interpreter: Option<&mut Interpreter>) {
             interrupt(host);
         } else if risc.wants_interrupt() || risc.flags_store.is_some() || risc.control.single_step {
             let stepping = risc.control.single_step;
-            let done = step_afresh(host);
+            let done = if H::WATCHED { step_watched(host, None) } else { step_afresh(host) };
             let control = &mut host.risc().control;
             control.paused = done && stepping && control.go;
+        } else if H::WATCHED {
+            while host.risc().is_due() {
+                step_watched(host, interpreter.as_mut().map(|interpreter| &mut interpreter.recent));
+            }
         } else if let Some(interpreter) = interpreter.as_deref_mut() {
             interpreter.run(host);
         } else {
@@ -176,4 +181,5 @@ fn interrupt<H: Host>(host: &mut H) {
     (risc.core.registers[30], risc.core.registers[31]) = (vector, stack);
     risc.jump(vector);
     risc.clock = now + INTERRUPT_TICKS;
+    host.see(Watched::Interrupted(source as u8));
 }

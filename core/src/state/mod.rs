@@ -28,6 +28,8 @@ pub enum StateError {
     Truncated,
     #[error("the save state is damaged")]
     Damaged,
+    #[error("the debugger has halted the console in the middle of a frame")]
+    Halted,
     #[error("a save state needs {0} bytes of room")]
     NoRoom(usize),
 }

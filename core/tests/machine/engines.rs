@@ -99,6 +99,7 @@ fn halting_anywhere_changes_nothing() {
             halted.halt_at(time);
             match halted.run_frame() {
                 Outcome::Halted(Halt::Time) => halts += 1,
+                Outcome::Halted(other) => panic!("{other:?}"),
                 Outcome::Done => break,
             }
             assert!((time..time + 1703).contains(&halted.now()));

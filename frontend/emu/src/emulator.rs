@@ -41,7 +41,7 @@ pub struct Wedged;
 
 /// A halt has kept a call from starting, and it never will; or has cut an advance short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the console is halted in the middle of a frame")]
+#[error("the console is halted in the middle of a frame; F9 continues")]
 pub struct Halted;
 
 /// Is told how long a call has waited so far, and keeps the app alive meanwhile.

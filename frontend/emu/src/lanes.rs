@@ -66,7 +66,11 @@ impl Server {
     /// Serves the lanes, runs a frame if one is due, and returns when there will be more to do.
     pub fn step(&mut self) -> f64 {
         self.serve();
-        if self.is_closed() { f64::NEG_INFINITY } else { self.runner.run_if_due() }
+        if self.is_closed() {
+            f64::NEG_INFINITY
+        } else {
+            self.runner.tend_debugger().min(self.runner.run_if_due())
+        }
     }
 
     pub fn serve(&mut self) {

@@ -22,4 +22,4 @@ pub mod still;
 pub use alarm::Alarm;
 pub use emulator::{Driver, Emulator, Halted, Patience, Wedged};
 pub use news::{Event, Frame, Snapshot, Stop, Timing};
-pub use runner::{Runner, Tap};
+pub use runner::{Note, Plan, Runner, Tap};

@@ -42,6 +42,9 @@ pub struct Snapshot {
     /// Whether frames are coming by themselves.
     pub running: bool,
     pub halt: Option<Stop>,
+    pub has_game: bool,
+    /// Rises whenever the console may have been changed other than by running.
+    pub revision: u64,
     pub region: Region,
     /// The last frame's length on the console.
     pub length: f64,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use onca_emu::clock::{self, MS};
 use onca_emu::pacing::Swap;
+use onca_tools::{Order, Tool};
 
 use super::{App, choices};
 use crate::action::Action;
@@ -81,6 +82,7 @@ impl App {
             settings: self.host.settings(),
             snapshot: self.host.emulator.snapshot(),
             play: self.play,
+            halt: self.desk.halt.as_deref(),
             page: self.page,
             offer: self.offer.as_ref(),
             welcome: self.welcome,
@@ -166,6 +168,14 @@ impl App {
     fn obey(&mut self, cue: Cue) -> Result<()> {
         match cue {
             Cue::Pause => _ = self.actions.0.send(Action::TogglePause),
+            Cue::ToggleHalt => _ = self.actions.0.send(Action::Debug(Order::Toggle)),
+            Cue::ReopenTools => {
+                for tool in Tool::ALL.into_iter().filter(|&tool| self.desk.tools.is_open(tool)) {
+                    [false, true]
+                        .into_iter()
+                        .for_each(|is_shown| _ = self.actions.0.send(Action::ShowTool(tool, is_shown)));
+                }
+            }
             Cue::End => self.quit.store(true, Ordering::Relaxed),
             Cue::Fault(fault) => {
                 log::warn!("causing a fault, as asked");

@@ -1,5 +1,6 @@
 //! The window's loop. It listens for input until the presenter says that it is time to draw, and then draws.
 
+mod desk;
 mod dialog;
 mod display;
 mod draw;
@@ -41,6 +42,7 @@ use crate::settings::config::Placement;
 use crate::settings::{Change, Scope, Settings};
 use crate::store::Folder;
 use crate::ui::{Play, Ui};
+use desk::Desk;
 use display::Display;
 use manners::Manners;
 use pad_script::PadScript;
@@ -67,6 +69,7 @@ struct App {
     presenter: Presenter,
     input: Input,
     ui: Ui,
+    desk: Desk,
     meter: Meter,
     trace: Option<Trace>,
     notices: Notices,
@@ -186,6 +189,7 @@ impl App {
         let presenter = Presenter::new(choices(&settings, late_latch));
         let mut host = Host::new(emulator, folder, settings, notices.clone())?;
         host.remembers = true;
+        host.debug_with(&args.debugging, args.media.placement())?;
         Ok(Self {
             presenter,
             host,
@@ -200,6 +204,7 @@ impl App {
             display: Display::new(perf.synthetic_vsync),
             input,
             ui,
+            desk: Desk::default(),
             meter: Meter::default(),
             trace,
             notices,
@@ -233,7 +238,10 @@ impl App {
     /// With nothing asked for, it shows the library. A newcomer has none, and gets the demo.
     fn begin(&mut self, args: &Args, start: Start) -> Result<()> {
         let config = &self.host.settings().config;
-        let is_unasked = args.files.is_empty() && matches!(start, Start::Game(_)) && !args.extras.are_any();
+        let is_unasked = args.files.is_empty()
+            && matches!(start, Start::Game(_))
+            && !args.extras.are_any()
+            && !args.debugging.is_asked_for();
         let has_library = !self.library.games.is_empty() || !config.library.folders.is_empty();
         if !is_unasked || !has_library && !config.interface.tv {
             self.start(|host| {
@@ -242,10 +250,15 @@ impl App {
                 args.extras.start(host, false).map(drop)
             })?;
             self.welcome = is_unasked;
-            if !args.extras.are_any() && args.media.import_save.is_none() && !self.script.has_an_end() {
+            if !args.extras.are_any()
+                && args.media.import_save.is_none()
+                && !self.script.has_an_end()
+                && self.host.remembers
+            {
                 self.offer_to_resume()?;
             }
         }
+        args.debugging.windows.concat().into_iter().try_for_each(|tool| self.show_tool(tool, true))?;
         self.settle();
         Ok(())
     }
@@ -253,6 +266,7 @@ impl App {
     fn play_on(&mut self, sdl: &Sdl) -> Result<()> {
         while let Some(due) = self.listen()? {
             self.draw(due)?;
+            self.draw_desk();
             self.show_pointer(&sdl.mouse());
         }
         Ok(())
@@ -290,6 +304,7 @@ impl App {
             self.perform_actions()?;
             self.tend();
             let frame_due = self.host.emulator.pump()?;
+            self.tend_desk();
             if self.quit.load(Ordering::Relaxed) {
                 return Ok(None);
             }
@@ -322,6 +337,9 @@ impl App {
     }
 
     fn take_event(&mut self, event: &Event) {
+        if self.give_to_desk(event) {
+            return;
+        }
         self.display.handle(event);
         if let Event::Window { win_event, .. } = event {
             self.placement = window::placement(&self.window, Some(self.placement));
@@ -392,7 +410,7 @@ impl App {
             meant_for: snapshot.meant_for,
             aim: snapshot.aim,
             fresh: snapshot.serial > self.shown,
-            redraw_at: self.ui.redraw_at().min(measured),
+            redraw_at: self.ui.redraw_at().min(measured).min(self.desk.redraw_at()),
         }
     }
 

@@ -127,6 +127,10 @@ impl App {
             Action::Listen(role, scope) => self.input.listen(role, scope, self.host.settings()),
             Action::Reseat(player) => self.input.reseat(player),
 
+            Action::Debug(order) => self.desk.tools.obey(order, &mut self.host.emulator, &self.ui.context()),
+            Action::ShowTool(tool, is_shown) => self.show_tool(tool, is_shown)?,
+            Action::Reload => self.start(Host::reload)?,
+
             // The key that opens a page closes it too.
             Action::Show(page) => {
                 self.ui.stop_browsing();
@@ -151,7 +155,7 @@ impl App {
         if self.page == Some(Page::Library) {
             self.library.scan(self.host.folder(), &config.library, &self.notices);
         }
-        let is_away = config.interface.pause_unfocused && !self.has_focus;
+        let is_away = config.interface.pause_unfocused && !self.has_focus && !self.desk.has_windows();
         let (paused, rewinding) =
             (self.play.paused || is_covered || is_away, self.play.rewinding && !is_covered);
         let speed = match (self.play.fast_forward, self.play.slow_motion) {

@@ -2,6 +2,7 @@
 
 mod captures;
 mod cheats;
+mod debugging;
 mod discs;
 mod firmware;
 mod saves;
@@ -26,6 +27,7 @@ use crate::recording::Video;
 use crate::settings::{self, Change, Config, Edit, Settings};
 use crate::store::{Disk, Folder, Played, Unwritten};
 use cheats::Cheats;
+use debugging::Bench;
 use discs::Discs;
 use saves::{AUTOSAVE_PERIOD, Save};
 pub use states::Saved;
@@ -61,6 +63,7 @@ pub struct Host {
     /// Videos that have been stopped, and may not be on the disk yet.
     encoders: Vec<Video>,
     tended: Instant,
+    bench: Bench,
 }
 
 struct Playing {
@@ -91,6 +94,7 @@ impl Host {
             unsaved: Arc::default(),
             encoders: Vec::new(),
             tended: Instant::now(),
+            bench: Bench::default(),
             settings,
             folder,
             disk,
@@ -137,6 +141,7 @@ impl Host {
 
         self.settings.choose_game(Some(key.clone()));
         self.send_settings();
+        self.plan_debugging(&game)?;
         let cheats = self.saved_cheats(&key);
         let (codes, textures) = (cheats.in_force(), Places::new(&self.folder.system(), &game.content));
         let places = textures.clone();

@@ -4,6 +4,7 @@
 //! buttons into one row, which leaves the left thumb free to steer.
 
 use onca_core::Buttons;
+use onca_tools::Order;
 
 use crate::action::{Action, Errand, Page};
 
@@ -80,6 +81,8 @@ pub static ROLES: &[Role] = {
         "mute", "Mute", Act(Action::Toggle("audio.mute")), ["M"], [];
         "fullscreen", "Fullscreen", Act(Action::ToggleFullscreen), ["F11", "Alt+Return"], [];
         "performance", "Performance", Act(Action::TogglePerformance), ["F3"], [];
+        "halt", "Halt in the debugger", Act(Action::Debug(Order::Toggle)), ["F9"], [];
+        "step", "Step an instruction", Act(Action::Debug(Order::STEP)), ["F10"], [];
         "open", "Open a game", Act(Action::Choose(Errand::Game)), ["Ctrl+O"], [];
         "library", "Library", Act(Action::Show(Some(Page::Library))), ["Ctrl+L"], [];
         "controls", "Controls", Act(Action::Show(Some(Page::Controls))), ["F1"], [];

@@ -17,11 +17,16 @@ const DELAYS: u64 = 37;
 const SHORTEST_DELAY: f64 = 0.5 * MS;
 const LONGEST_DELAY: f64 = 16.7 * MS;
 const PAUSE_AT: u64 = 30;
+const HALT_AT: u64 = 120;
+const REOPEN_AT: u64 = 240;
+const CONTINUE_AT: u64 = 420;
 /// By when the game keeps the display's time, if it is going to.
 const FAULT_AT: u64 = 200;
 
 pub enum Cue {
     Pause,
+    ToggleHalt,
+    ReopenTools,
     Fault(Fault),
     End,
 }
@@ -30,6 +35,7 @@ pub struct Script {
     turn: u64,
     end: Option<u64>,
     pause: bool,
+    halt: bool,
     fault: Option<Fault>,
     /// A thread that presses a key at each time that it is sent.
     presser: Option<(Sender<f64>, JoinHandle<()>)>,
@@ -41,7 +47,7 @@ impl Script {
     pub fn new(perf: &Perf, events: &EventSubsystem) -> Result<Self> {
         let presser = perf.perf_input.then(|| start_presser(events)).transpose()?;
         let (end, pause, fault) = (perf.perf_frames, perf.perf_pause, perf.perf_fault);
-        Ok(Self { turn: 0, end, pause, fault, presser, _events: events.clone() })
+        Ok(Self { turn: 0, end, pause, halt: perf.perf_halt, fault, presser, _events: events.clone() })
     }
 
     pub fn has_an_end(&self) -> bool {
@@ -60,6 +66,8 @@ impl Script {
         match self.turn {
             turn if Some(turn) == self.end => Some(Cue::End),
             PAUSE_AT if self.pause => Some(Cue::Pause),
+            HALT_AT | CONTINUE_AT if self.halt => Some(Cue::ToggleHalt),
+            REOPEN_AT if self.halt => Some(Cue::ReopenTools),
             FAULT_AT => self.fault.map(Cue::Fault),
             _ => None,
         }

@@ -130,14 +130,14 @@ impl Settings {
     }
 
     /// The value of one core option.
-    pub fn value(&self, definition: &Definition) -> &'static str {
+    pub fn value(&self, definition: &Definition) -> &str {
         chosen(definition, &self.config)
     }
 
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         for definition in DEFINITIONS {
-            options.set(definition.key, self.value(definition)).expect("the value is one of the table's own");
+            options.set(definition.key, self.value(definition)).expect("the core has taken the value before");
         }
         options
     }
@@ -181,11 +181,12 @@ fn read_tree(path: &Path) -> Result<Value> {
     json::parse(path, &text)
 }
 
-/// A core option's value. One that is not among its choices counts as the default.
-fn chosen(definition: &Definition, config: &Config) -> &'static str {
-    let wanted = config.options.get(definition.key);
-    let choice = definition.choices.iter().find(|choice| wanted.is_some_and(|wanted| wanted == choice.value));
-    choice.unwrap_or(&definition.choices[0]).value
+/// A core option's value. One that the core refuses counts as the default.
+fn chosen<'a>(definition: &Definition, config: &'a Config) -> &'a str {
+    let wanted = config.options.get(definition.key).and_then(Value::as_str);
+    wanted
+        .filter(|wanted| Options::default().set(definition.key, wanted).is_ok())
+        .unwrap_or(definition.choices[0].value)
 }
 
 fn values(config: &Config) -> Result<Value> {

@@ -4,6 +4,7 @@ use egui::containers::menu::{MenuBar, MenuConfig};
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
 use onca_core::io::boot_rom::Bios;
 use onca_emu::movie::Reel;
+use onca_tools::{Order, Tool};
 
 use super::{View, media, theme};
 use crate::action::{Action, Errand, Page};
@@ -36,6 +37,7 @@ pub fn menus(view: &View) -> impl Iterator<Item = Menu> {
         (view.host.discs().is_some(), ("Disc", media::discs)),
         (has_game, ("Capture", capture)),
         (true, ("View", screens)),
+        (has_game, ("Debug", debug)),
         (true, ("Help", help)),
     ];
     all.into_iter().filter_map(|(is_shown, menu)| is_shown.then_some(menu))
@@ -135,6 +137,12 @@ fn screens(view: &View) -> Vec<Item> {
         choice("TV mode", view.is_tv(), Action::Toggle("interface.tv")),
     ]);
     items
+}
+
+fn debug(view: &View) -> Vec<Item> {
+    let toggle = item(if view.halt.is_some() { "Continue" } else { "Halt" }, Action::Debug(Order::Toggle));
+    let tools = Tool::ALL.map(|tool| item(tool.facts().1, Action::ShowTool(tool, true)));
+    [toggle, item("Step", Action::Debug(Order::STEP)), Item::Line].into_iter().chain(tools).collect()
 }
 
 fn help(view: &View) -> Vec<Item> {

@@ -2,7 +2,7 @@
 //! is shown a [`View`] of the app, and answers with actions.
 
 mod browser;
-mod events;
+pub mod events;
 pub mod images;
 mod keypad;
 mod kit;
@@ -73,6 +73,8 @@ pub struct View<'a> {
     pub settings: &'a Settings,
     pub snapshot: &'a Snapshot,
     pub play: Play,
+    /// What the debugger has halted the console for.
+    pub halt: Option<&'a str>,
     pub page: Option<Page>,
     /// The moment at which the game was left, while the player is asked whether to go back to it.
     pub offer: Option<&'a Saved>,
@@ -283,7 +285,7 @@ impl Ui {
 
         let delay = output.viewport_output[&egui::ViewportId::ROOT].repaint_delay;
         self.redraw_in(if self.is_behind() { Duration::ZERO } else { delay });
-        self.serve(window, &output.platform_output);
+        serve(window, &output.platform_output, &mut self.is_typing);
         (scene(&self.context, output, game_area), actions)
     }
 
@@ -325,21 +327,6 @@ impl Ui {
             theme::apply(&self.context, colours);
         }
     }
-
-    /// Does what egui asks of the system.
-    fn serve(&mut self, window: &Window, output: &egui::PlatformOutput) {
-        let (video, is_typing) = (window.subsystem(), output.ime.is_some());
-        match (std::mem::replace(&mut self.is_typing, is_typing), is_typing) {
-            (false, true) => video.text_input().start(window),
-            (true, false) => video.text_input().stop(window),
-            _ => {}
-        }
-        for command in &output.commands {
-            if let egui::OutputCommand::CopyText(text) = command {
-                video.clipboard().set_clipboard_text(text).unwrap_or_else(|error| log::warn!("{error}"));
-            }
-        }
-    }
 }
 
 /// All that the window shows while the emulation thread is slow to answer.
@@ -351,12 +338,27 @@ pub fn spinner(context: &egui::Context, window: &Window) -> Scene {
     scene(context, output, egui::Rect::ZERO)
 }
 
+/// Does what egui asks of the system.
+pub fn serve(window: &Window, output: &egui::PlatformOutput, was_typing: &mut bool) {
+    let (video, is_typing) = (window.subsystem(), output.ime.is_some());
+    match (std::mem::replace(was_typing, is_typing), is_typing) {
+        (false, true) => video.text_input().start(window),
+        (true, false) => video.text_input().stop(window),
+        _ => {}
+    }
+    for command in &output.commands {
+        if let egui::OutputCommand::CopyText(text) = command {
+            video.clipboard().set_clipboard_text(text).unwrap_or_else(|error| log::warn!("{error}"));
+        }
+    }
+}
+
 fn drop_focus(context: &egui::Context) {
     context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
 }
 
 /// egui's input with no events.
-fn input(window: &Window, scale: f32) -> egui::RawInput {
+pub fn input(window: &Window, scale: f32) -> egui::RawInput {
     let (width, height) = window.size_in_pixels();
     let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32) / scale);
     let mut input =
@@ -365,7 +367,7 @@ fn input(window: &Window, scale: f32) -> egui::RawInput {
     input
 }
 
-fn scene(context: &egui::Context, output: egui::FullOutput, game_area: egui::Rect) -> Scene {
+pub fn scene(context: &egui::Context, output: egui::FullOutput, game_area: egui::Rect) -> Scene {
     let text = |shape: &egui::epaint::ClippedShape| match &shape.shape {
         egui::Shape::Text(text) if shape.clip_rect.contains(text.pos) => Some(text.galley.clone()),
         _ => None,

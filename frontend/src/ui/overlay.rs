@@ -61,12 +61,23 @@ pub fn over_the_game(ui: &Ui, kit: &mut Kit, game_area: Rect) {
     let view = kit.view;
     play_state(ui, game_area, view);
     let left = view.started + REMINDER - clock::now();
-    if view.welcome {
+    if let Some(text) = view.halt {
+        halt(ui, kit, text);
+    } else if view.welcome {
         welcome(ui, kit);
     } else if view.settings.config.controls.reminder && left > 0.0 {
         reminder(ui, view);
         ui.request_repaint_after(Duration::from_secs_f64(left));
     }
+}
+
+fn halt(ui: &Ui, kit: &mut Kit, text: &str) {
+    Area::new(Id::unique("halt")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -4.0)).show(ui, |ui| {
+        plate(ui).show(ui, |ui| {
+            ui.set_width(ui.content_rect().width() - 2.0 * INSET);
+            kit.actions.extend(onca_tools::halt_bar(ui, text).map(Action::Debug));
+        });
+    });
 }
 
 fn welcome(ui: &Ui, kit: &mut Kit) {

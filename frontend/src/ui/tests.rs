@@ -40,6 +40,7 @@ impl Stage {
     fn show(&mut self, ui: &mut egui::Ui) {
         let screens = self.screens.get_or_insert_with(|| Screens::new(ui, Notices::channel().0));
         let view = View {
+            halt: None,
             host: &self.host,
             library: &self.library,
             title: self.host.title(),

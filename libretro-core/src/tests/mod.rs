@@ -5,6 +5,7 @@
 mod controls;
 mod devices;
 mod discs;
+mod gdb;
 mod host;
 mod loading;
 mod playing;

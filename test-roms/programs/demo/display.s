@@ -88,6 +88,8 @@ choose_sky:
         mulu    #THEME_BYTES,d0
         lea     sky_themes,a0
         add.l   d0,a0
+        clr.w   FAR_COLOURS*2+palette
+        clr.w   NEAR_COLOURS*2+palette
         move.w  FAR_COLOUR(a0),FAR_COLOURS+1*2+palette
         move.w  NEAR_COLOUR(a0),NEAR_COLOURS+1*2+palette
         mulu    #SKY_LINES,d1

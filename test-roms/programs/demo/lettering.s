@@ -40,8 +40,8 @@ font:   glyph   'A',%00111000,%01101100,%11000110,%11000110,%11111110,%11000110,
         glyph   0,0,0,0,0,0,0,0         ; for any other character
 
 paint_lettering:
-        move.w  #$DAFF,KEY_COLOURS+1*2+palette
-        move.w  #$78F0,WORD_COLOURS+1*2+palette
+        move.l  #$DAFF,KEY_COLOURS*2+palette
+        move.l  #$78F0,WORD_COLOURS*2+palette
         lea     caption_keys,a1
         move.w  #2*CAPTION_BYTES*GLYPH_LINES/4,d0
         bsr     clear_longs

@@ -1,6 +1,7 @@
 //! A small file in each format that Onca opens, for its tests and as the fuzzer's first inputs.
 
 pub mod archives;
+pub mod gdb;
 pub mod patches;
 pub mod programs;
 

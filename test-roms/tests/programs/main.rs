@@ -1,6 +1,7 @@
 //! Runs the test programs and the demo on the whole machine.
 
 mod cd;
+mod debugger;
 mod demo;
 mod detail;
 mod devices;

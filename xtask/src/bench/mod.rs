@@ -89,6 +89,17 @@ pub fn measure(file: Option<&Path>, settings: &Settings) -> Result<()> {
 
     let shares = split::shares(&mut settings.warmed_up(load(file)?)?, frames);
 
+    // They are spread over all kinds of memory, and their condition is worked out at each access but never holds.
+    for address in
+        [0x100, 0x4000, 0x8000, 0x2_0000, 0x8_0000, 0x10_0000, 0x1F_0000, 0x80_2000, 0xF0_3F00, 0xF1_C000]
+    {
+        jaguar.add_breakpoint(&format!("access {address},4 if @tick == 1"))?;
+    }
+    jaguar.debugger().logs().record_blits(true);
+    let debugged = Times::of(frames, || Ok(_ = jaguar.run_frame()))?.mean();
+    jaguar.set_strict(true);
+    let strict = Times::of(frames, || Ok(_ = jaguar.run_frame()))?.mean();
+
     let [median, p99, max] = [50, 99, 100].map(|percent| frame.percentile(percent));
     let name = file.unwrap_or("The demo".as_ref()).display();
     println!("{name}: {frames} frames after {}, {speed:.1} times the console's speed", settings.warmup);
@@ -100,6 +111,7 @@ pub fn measure(file: Option<&Path>, settings: &Settings) -> Result<()> {
         println!("  RISCs        {all:.0} instructions a frame, {:.1}% compiled", 100.0 * compiled / all);
     }
     println!("  state        save {save:.3} ms, load {load_state:.3} ms, {} bytes", state.len());
+    println!("  debugged     {debugged:.3} ms a frame with ten watchpoints, {strict:.3} with --strict too");
     println!("  peak memory  {memory}");
     Ok(())
 }

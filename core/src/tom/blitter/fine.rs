@@ -51,9 +51,9 @@ impl Blitter {
     }
 
     /// The commonest blits have the loop to themselves, as in `tuned`.
-    fn draw_finely<const N: usize>(
+    fn draw_finely<const N: usize, B: DmaBus>(
         &mut self,
-        bus: &mut impl DmaBus,
+        bus: &mut B,
         until: Tick,
         tuned: bool,
         mut fine: Fine<N>,
@@ -61,7 +61,7 @@ impl Blitter {
         macro_rules! shapes {
             ($($shape:expr),*) => {$(
                 let mode = const { $shape }.impose(self.mode);
-                if tuned && mode == self.mode {
+                if !B::WATCHED && tuned && mode == self.mode {
                     return out_of_line(|| self.draw::<false>(bus, const { $shape }.impose(mode), until, &mut fine));
                 }
             )*};

@@ -95,6 +95,7 @@ impl<B: DmaBus> AnyMemory<'_, B> {
 impl<B: DmaBus> Memory for AnyMemory<'_, B> {
     #[inline(always)]
     fn read_source(&mut self, address: u32, size: u32) -> u64 {
+        self.bus.note(address & !(size - 1), size, None);
         if address < RAM_END {
             return load(self.ram(address, size), size);
         }
@@ -109,6 +110,14 @@ impl<B: DmaBus> Memory for AnyMemory<'_, B> {
 
     #[inline(always)]
     fn write(&mut self, address: u32, size: u32, value: u64, written: u64) {
+        if B::WATCHED
+            && let bytes @ 1.. = written & u64::MAX >> (64 - 8 * size)
+        {
+            // From the first byte that is written to the last.
+            let (after, reach) = (bytes.trailing_zeros() / 8, bytes.ilog2() / 8 + 1);
+            let first = (address & !(size - 1)) + size - reach;
+            self.bus.note(first, reach - after, Some((value & bytes) >> (8 * after)));
+        }
         if address < RAM_END {
             return store(self.ram(address, size), size, value, written);
         }

@@ -24,10 +24,10 @@ mod fine;
 mod lanes;
 mod loops;
 mod memory;
-mod mode;
+pub mod mode;
 mod plan;
 mod reach;
-mod registers;
+pub mod registers;
 mod span;
 mod straight;
 #[cfg(test)]
@@ -151,10 +151,10 @@ impl Blitter {
     /// Works while `clock` is before `until`, and returns the ticks for which it held the bus. It goes on to the
     /// end of a row if that is near. `tuned` changes neither a pixel nor a tick.
     #[inline]
-    pub fn run(&mut self, bus: &mut impl DmaBus, until: Tick, tuned: bool) -> Tick {
+    pub fn run<B: DmaBus>(&mut self, bus: &mut B, until: Tick, tuned: bool) -> Tick {
         let start = self.clock;
         if self.is_active() && start < until {
-            if tuned { self.draw_tuned(bus, until) } else { self.draw_plainly(bus, until) }
+            if !B::WATCHED && tuned { self.draw_tuned(bus, until) } else { self.draw_plainly(bus, until) }
         }
         self.clock - start
     }

@@ -217,6 +217,40 @@ impl Blitter {
         }
     }
 
+    /// For the debugger: what the register that is written at an offset holds now.
+    pub fn written(&self, offset: u32) -> u32 {
+        let (a1, a2) =
+            if self.a1_is_source() { (&self.source, &self.target) } else { (&self.target, &self.source) };
+        let (data, long) = (&self.data, |register: u64| (register >> (8 * (offset & 4))) as u32);
+        match offset {
+            A1_BASE => a1.base,
+            A1_FLAGS => a1.flags,
+            A1_CLIP => self.a1_clip.0,
+            A1_PIXEL => a1.pointer.whole(),
+            A1_STEP => a1.step.whole(),
+            A1_FSTEP => a1.step.fraction(),
+            A1_FPIXEL => a1.pointer.fraction(),
+            A1_INC => self.a1_increment.whole(),
+            A1_FINC => self.a1_increment.fraction(),
+            A2_BASE => a2.base,
+            A2_FLAGS => a2.flags,
+            A2_MASK => self.a2_mask,
+            A2_PIXEL => a2.pointer.whole(),
+            A2_STEP => a2.step.whole(),
+            B_CMD => self.command,
+            B_COUNT => u32::from(self.rows_left) << 16 | u32::from(self.width),
+            B_SRCD..B_DSTD => long(data.source),
+            B_DSTD..B_DSTZ => long(data.target),
+            B_DSTZ..B_SRCZ1 => long(data.target_z),
+            B_SRCZ1..B_SRCZ2 => long(data.source_z),
+            B_SRCZ2..B_PATD => long(data.previous_z),
+            B_PATD..B_IINC => long(data.pattern),
+            B_IINC => data.intensity_step,
+            B_ZINC => data.z_step,
+            _ => 0,
+        }
+    }
+
     fn read_pointer(&self, offset: u32) -> u32 {
         let (source, target) = self.visible_windows();
         let (a1, a2) = if self.a1_is_source() { (source, target) } else { (target, source) };

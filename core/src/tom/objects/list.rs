@@ -161,7 +161,7 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
             detail.draw_bitmap(self.bus, address, header, line, clut);
         }
         let high_first = is_high_first(self.bus);
-        let drawn = self.tuned && high_first && {
+        let drawn = !B::WATCHED && self.tuned && high_first && {
             let data = self.bus.plain_memory(bitmap.address(0));
             self.processor.spans.draw(simd, &bitmap, extent, data, self.buffers)
         };
@@ -189,6 +189,7 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
 
     #[inline(always)]
     fn write(&mut self, address: u32, phrase: u64) {
+        self.bus.note(address, 8, Some(phrase));
         self.pace.transfer(address, true);
         if address < map::RAM_END {
             self.bus.ram().as_chunks_mut().0[(address & map::RAM_MASK) as usize / 8] = phrase.to_be_bytes();
@@ -209,6 +210,7 @@ impl<'a, 't, B: DmaBus> Walk<'a, 't, B> {
 
 #[inline(always)]
 fn fetch(bus: &mut impl DmaBus, buffers: &Buffers, now: Tick, address: u32) -> u64 {
+    bus.note(address, 8, None);
     if address < map::RAM_END {
         u64::from_be_bytes(bus.ram().as_chunks().0[(address & map::RAM_MASK) as usize / 8])
     } else {

@@ -8,7 +8,7 @@ mod bitmap;
 mod brush;
 mod buffers;
 mod fine;
-mod header;
+pub mod header;
 mod list;
 mod pace;
 mod spans;
@@ -85,6 +85,11 @@ impl ObjectProcessor {
         if self.phase == Phase::Idle {
             self.time = self.time.max(now);
         }
+    }
+
+    /// Just after a run: its line ended before its list did.
+    pub fn is_late(&self) -> bool {
+        self.phase == Phase::Running
     }
 
     /// A write to OBF.

@@ -7,7 +7,7 @@ mod beam;
 mod columns;
 mod fine;
 mod pen;
-mod registers;
+pub mod registers;
 mod schedule;
 mod screen;
 mod strokes;
@@ -108,6 +108,25 @@ impl Video {
             // Nothing drives the bus for the write-only registers. Zero is a guess.
             _ => 0,
         }
+    }
+
+    /// For the debugger: what was last written to a register from OLP to BG.
+    pub fn written(&self, offset: u32) -> u16 {
+        self.registers.get(offset)
+    }
+
+    /// The pixel of the picture that shows a line buffer's first, and the half line in which its first row is drawn.
+    pub fn origin(&self) -> (i32, i32) {
+        let (left, top) = Window::of(self.region).point([0; 2]);
+        let start = self.registers.display_starts().map_or(left, |[first, _]| first);
+        (
+            (i32::from(start) - i32::from(left)) / i32::from(self.registers.mode().pixel_width()),
+            i32::from(top) - 2,
+        )
+    }
+
+    pub fn objects_are_late(&self) -> bool {
+        self.objects.is_late()
     }
 
     /// How long a read at `offset` keeps its value, if nobody writes and no event runs.

@@ -1,5 +1,6 @@
 //! The console, and all that a command can do to it. [`step`] runs its frames.
 
+mod debug;
 mod movies;
 mod step;
 mod textures;
@@ -23,6 +24,8 @@ use crate::priority::{Broker, RealTime};
 use crate::sound::SoundWriter;
 use crate::still::{Still, Trim};
 use crate::{Event, Snapshot, Stop, news};
+use debug::Debugging;
+pub use debug::{Note, Plan};
 
 const NO_GAME: &str = "no game is running";
 
@@ -47,6 +50,7 @@ pub struct Runner {
     rewinding: bool,
     halt: Option<Stop>,
     halts: u64,
+    debugging: Debugging,
     /// The frame in progress, or else the last.
     current: Current,
     ahead: RunAhead,
@@ -87,6 +91,7 @@ impl Runner {
             rewinding: false,
             halt: None,
             halts: 0,
+            debugging: Debugging::default(),
             current: Current { length: 1.0 / Region::default().frames_per_second(), ..Current::default() },
             ahead: RunAhead::default(),
             history: History::default(),
@@ -103,6 +108,7 @@ impl Runner {
     /// The console as the last real frame left it: never one that was run ahead.
     pub fn jaguar(&mut self) -> Result<&mut Jaguar> {
         self.history.unmark();
+        self.debugging.revision += 1;
         let jaguar = self.jaguar.as_mut().context(NO_GAME)?;
         self.recorder.lend(jaguar);
         Ok(jaguar)
@@ -122,7 +128,8 @@ impl Runner {
     pub fn load(&mut self, content: Content, options: Options, boot_rom: BootRom) -> &mut Jaguar {
         self.unload();
         self.options = options;
-        self.jaguar.insert(Jaguar::with_boot_rom(content, options, boot_rom))
+        let jaguar = self.start_debugging(Jaguar::with_boot_rom(content, options, boot_rom), options.gdb);
+        self.jaguar.insert(jaguar)
     }
 
     /// Switches the console off, and returns its EEPROM as the last frame left it.
@@ -131,6 +138,7 @@ impl Runner {
         self.halt = None;
         (self.cheats, self.playback, self.tap, self.textures, self.has_picture) = Default::default();
         self.recorder.restart(false);
+        self.stop_debugging();
         self.history.clear();
         self.pads.forget();
         self.cut_sound();
@@ -237,9 +245,13 @@ impl Runner {
         self.halt
     }
 
-    /// Leaves the halt with this serial, if it is still the present one, and goes on with its frame.
+    /// Leaves the halt with this serial, if it is still the present one, and finishes its frame. No breakpoint
+    /// stops that.
     pub fn resume(&mut self, serial: u64) {
         if self.halt.is_some_and(|halt| halt.serial == serial) {
+            if let Some(jaguar) = self.jaguar.as_mut().filter(|jaguar| jaguar.is_debugged()) {
+                jaguar.debugger().release();
+            }
             self.cut_sound();
             self.run_frame();
         }
@@ -272,6 +284,8 @@ impl Runner {
             serial: self.serial,
             running,
             halt: self.halt,
+            has_game: self.jaguar.is_some(),
+            revision: self.debugging.revision,
             region: self.region(),
             length: self.current.length,
             speed: self.pacer.speed(),
@@ -289,7 +303,7 @@ impl Runner {
 
     fn is_running(&self) -> bool {
         let wanted = if self.rewinding { self.history.len() > 0 } else { !self.paused };
-        wanted && self.jaguar.is_some() && self.halt.is_none()
+        self.jaguar.as_ref().is_some_and(|jaguar| wanted || jaguar.is_stepping()) && self.halt.is_none()
     }
 
     fn region(&self) -> Region {

@@ -8,7 +8,7 @@ use super::{NO_GAME, Runner};
 use crate::movie::Playback;
 use crate::pacing::{Queue, Speed};
 use crate::sound::SoundWriter;
-use crate::{Event, Stop, Timing, clock};
+use crate::{Event, Timing, clock};
 
 impl Runner {
     /// Runs one frame now, even if paused.
@@ -28,6 +28,9 @@ impl Runner {
     /// Gives a paused console a picture, as after a state is loaded, and leaves it as it was.
     pub fn redraw(&mut self) -> Result<()> {
         let ((_, cheats), jaguar) = (self.in_force(), self.jaguar.as_mut().context(NO_GAME)?);
+        if jaguar.is_debugged() {
+            return Ok(());
+        }
         self.ahead.leave(jaguar, self.ahead.frames + 1, &cheats);
         self.publish_picture();
         self.come_back()
@@ -82,14 +85,14 @@ impl Runner {
         let (_, cheats) = self.in_force();
         let Some(jaguar) = &mut self.jaguar else { return false };
         if let Outcome::Halted(why) = jaguar.run_frame() {
-            self.halts += 1;
-            self.halt = Some(Stop { serial: self.halts, why });
+            self.enter_halt(why);
             return false;
         }
 
         let (audio, rate, speed) = (jaguar.audio(), jaguar.region().samples_per_second(), self.pacer.speed());
         self.current.length = audio.len().max(1) as f64 / rate;
-        if let Some(sound) = self.sound.as_mut().filter(|_| !self.muted && speed == Speed::Normal) {
+        let is_heard = !self.muted && !jaguar.is_stepping();
+        if let Some(sound) = self.sound.as_mut().filter(|_| is_heard && speed == Speed::Normal) {
             let turned_down = |pair: &[i16; 2]| pair.map(|sample| (f32::from(sample) * self.volume) as i16);
             let (pairs, rate) = (audio.iter().map(turned_down), rate * self.pacer.ratio());
             if self.current.backwards { sound.push(pairs.rev(), rate) } else { sound.push(pairs, rate) }
@@ -97,7 +100,9 @@ impl Runner {
         if let Some(tap) = &mut self.tap {
             tap(jaguar);
         }
-        if !speed.is_fast() {
+        self.watch_frame();
+        if let Some(jaguar) = self.jaguar.as_mut().filter(|jaguar| !speed.is_fast() && !jaguar.is_debugged())
+        {
             self.ahead.leave(jaguar, self.ahead.frames, &cheats);
         }
         self.publish_picture();

@@ -2,6 +2,7 @@
 
 mod calls;
 mod common;
+mod debugging;
 mod frames;
 mod movies;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,6 @@
 //! The real program in a real window, worked from outside as a player would.
 
+mod debugging;
 mod faults;
 mod journeys;
 
