@@ -102,7 +102,7 @@ pub struct Options {
     /// The host serves these two with [`crate::io::textures::Folders`].
     pub texture_pack: bool,
     pub texture_dump: bool,
-    /// Likewise. A GameDrive or a CD unit takes its place.
+    /// Read only when a console is made. A GameDrive or a CD unit takes its place.
     pub board: Board,
     /// What main RAM holds at power-on is drawn from this. With none it is clear.
     pub ram_seed: Option<u32>,

@@ -3,7 +3,7 @@
 use super::stop::exception_name;
 use super::{Inspector, Processor};
 use crate::Jaguar;
-use crate::bus::map::ADDRESS_MASK;
+use crate::bus::map::{ADDRESS_MASK, VIDEO_MEMORY};
 use crate::machine::Place;
 
 /// Half a second of the same trouble is a crash.
@@ -74,6 +74,7 @@ fn is_lost(machine: &Inspector, processor: Processor) -> bool {
         && match Place::of(pc) {
             Place::Ram(_) | Place::RiscRam(..) => false,
             Place::Cart | Place::BootRom => is_blank(),
-            place => !place.is_video_memory(),
+            Place::Tom(address) => address < VIDEO_MEMORY,
+            _ => true,
         }
 }

@@ -82,6 +82,8 @@ impl Settings {
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             if let Err(error) = Options::default().set(key, &text) {
                 log::warn!("{}: {error}", path.display());
+            } else if !value.is_string() {
+                log::warn!("{}: the value of {key} is ignored until it is in quotes", path.display());
             }
         }
         options.iter().for_each(|(key, value)| settings.insist(&format!("options.{key}"), value.as_str()));

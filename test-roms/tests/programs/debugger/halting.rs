@@ -1,9 +1,10 @@
 //! Breakpoints, watchpoints, steps forwards and back, and that none of them changes the outcome.
 
+use onca_core::clock::Speed;
 use onca_core::debug::Processor::{Cpu, Gpu};
 use onca_core::debug::Verdict::{Continue, RunBack, RunTo, Step, StepBack};
 use onca_core::debug::{Chip, DebugError, Event, Owner, Processor, Reason, Stride};
-use onca_core::options::Engine;
+use onca_core::options::{Engine, Overclock, Resolution};
 use onca_core::risc::Eagerness;
 use onca_core::{Buttons, Halt, Jaguar, Options, Outcome, StateError};
 use onca_test_roms::{DEMO, PROGRAMS};
@@ -98,6 +99,43 @@ fn hundreds_of_halts_steps_and_steps_back_leave_the_outcome_as_it_was() {
         }
         assert!(halts > 200, "only {halts} halts");
     }
+}
+
+#[test]
+fn halts_and_steps_back_leave_an_enhanced_and_overclocked_picture_as_it_was() {
+    let options = Options {
+        internal_resolution: Resolution::Double,
+        true_colour: true,
+        overclock: Overclock { riscs: Some(Speed::Double), ..Overclock::default() },
+        ..Options::default()
+    };
+    let content = DEMO.build().unwrap().content();
+    let [mut calm, mut ours] = [(); 2].map(|()| Jaguar::new(content.clone(), options));
+    for _ in 0..40 {
+        assert_eq!([calm.run_frame(), ours.run_frame()], [Outcome::Done; 2]);
+    }
+    ours.debugger().set_present(Owner::User, true);
+    for frame in 1..=4 {
+        ours.add_breakpoint("line 300").unwrap();
+        calm.run_frame();
+        go(&mut ours, Continue);
+        assert!((300..304).contains(&value(&ours, "@vc")));
+        says(&mut ours, "delete");
+        go(&mut ours, StepBack(Cpu));
+        ours.resume(Owner::User, Continue).unwrap();
+        while ours.run_frame() != Outcome::Done || ours.debugger().frame() < frame {}
+        assert_eq!(difference(&ours, &calm), None, "in frame {frame}");
+    }
+}
+
+#[test]
+fn speeds_that_are_chosen_at_a_halt_come_with_the_next_frame() {
+    let mut jaguar = at("store");
+    let overclock = Overclock { all: Speed::Double, ..Overclock::default() };
+    jaguar.set_options(Options { overclock, ..Options::default() });
+    jaguar.resume(Owner::User, Continue).unwrap();
+    let speeds = [(); 2].map(|()| (jaguar.run_frame(), jaguar.speeds().m68000));
+    assert_eq!(speeds, [(Outcome::Done, Speed::Stock), (Outcome::Done, Speed::Double)]);
 }
 
 #[test]
