@@ -58,7 +58,7 @@ pub struct Debugging {
     #[arg(long, value_name = "FILTER", requires = "trace")]
     pub trace_only: Option<String>,
 
-    /// Profile a headless run's last frame: print its dearest routines, and write its timeline for Perfetto
+    /// Profile a headless run's last frame: print its dearest routines, and write its timeline in Chrome's trace format
     #[arg(long, value_name = "JSON", requires = "headless")]
     profile: Option<PathBuf>,
 
